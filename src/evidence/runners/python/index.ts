@@ -1,4 +1,4 @@
 import type { Runner } from "../runner.ts";
 import { pytest } from "./pytest.ts";
 
-export const TEST_RUNNERS: readonly Runner[] = [pytest];
+export const PYTHON_RUNNERS: readonly Runner[] = [pytest];

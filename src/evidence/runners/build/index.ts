@@ -1,3 +1,0 @@
-import type { Runner } from "../runner.ts";
-
-export const BUILD_RUNNERS: readonly Runner[] = [];

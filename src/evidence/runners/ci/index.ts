@@ -1,3 +1,0 @@
-import type { Runner } from "../runner.ts";
-
-export const CI_RUNNERS: readonly Runner[] = [];

@@ -1,0 +1,3 @@
+import type { Runner } from "../runner.ts";
+
+export const ELIXIR_RUNNERS: readonly Runner[] = [];

@@ -1,0 +1,3 @@
+import type { Runner } from "../runner.ts";
+
+export const RUBY_RUNNERS: readonly Runner[] = [];

@@ -1,3 +1,0 @@
-import type { Runner } from "../runner.ts";
-
-export const TYPE_RUNNERS: readonly Runner[] = [];
