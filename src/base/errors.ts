@@ -1,0 +1,23 @@
+/** The job cannot be done for a reason that the user can act on. The command prints the message and exits 2. */
+export class TickmarkError extends Error {
+  override name = "TickmarkError";
+}
+
+const SYSTEM_CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "no such file",
+  ENOTDIR: "no such file",
+  EISDIR: "it is a folder, not a file",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  ENOSPC: "the disk is full",
+  EROFS: "the file system is read-only",
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** A failure in plain words. */
+export function causeOf(error: unknown): string {
+  return SYSTEM_CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+}

@@ -1,0 +1,57 @@
+import { stripVTControlCharacters } from "node:util";
+
+const MASK = "[masked]";
+
+const TOKENS = new RegExp(
+  [
+    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,30}PRIVATE KEY-----|$)/,
+    /\b(?:sk|pk|rk)[-_](?=[\w-]{0,60}\d)[\w-]{16,}/,
+    /\b(?:gh[pousr]_|github_pat_|glpat-|npm_(?![a-z]+_)|pypi-|hf_|xox[abeprs]-|dop_v1_|shpat_|whsec_|SG\.)[\w.-]{16,}/,
+    /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/,
+    /\bAIza[\w-]{30,}/,
+    /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+    /https:\/\/hooks\.slack\.com\/services\/[\w/]+/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "g",
+);
+
+const SECRET_NAME = "(?:secret|token|passw(?:or)?d|passphrase|api[_-]?key|access[_-]?key|private[_-]?key|credentials?)";
+const VALUE = String.raw`(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'\x60&;,)]+)`;
+
+/** Each keeps its first group and masks the rest. */
+const LABELLED = [
+  new RegExp(String.raw`(${SECRET_NAME}(?:[_-]\w{1,20})?=)(?![$=])${VALUE}`, "gi"),
+  new RegExp(
+    String.raw`(${SECRET_NAME}["']?(?:: ?| = ))(?:"[^"\n]{6,500}"|'[^'\n]{6,500}'|(?=[\w+/-]{0,40}\d)[\w+/=-]{8,})`,
+    "gi",
+  ),
+  new RegExp(String.raw`(--[\w-]{0,20}${SECRET_NAME} )(?![$-])${VALUE}`, "gi"),
+  /(\b[A-Z\d]{1,30}_(?:KEY|PASS|PWD|AUTH)=)(?!\$)\S+/g,
+  /(\bBearer |\bAuthorization: ?(?:Basic|token) )[\w.~+/=-]{8,}/gi,
+  /(:\/\/[^\s:@/]{0,100}:)[^\s@/]{1,200}(?=@)/g,
+  /(\s(?:-u|--user) ["']?[\w.@-]{1,100}:)(?!\d+\b)[^\s"']+/g,
+];
+
+/** Hides credentials that have a known shape or a telling name. A secret with neither is not recognised. */
+export function maskSecrets(text: string): string {
+  return LABELLED.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text.replace(TOKENS, MASK));
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text from a transcript or a repository, made safe to show: no secrets, escape codes or direction marks. */
+export function safeText(text: string): string {
+  return maskSecrets(stripVTControlCharacters(text).replace(CONTROLS, ""));
+}
+
+/** Applies `safeText` to every string of a JSON-like value, in place. */
+export function makeSafe<T extends object>(value: T): T {
+  for (const [key, item] of Object.entries(value)) {
+    if (typeof item === "string") Reflect.set(value, key, safeText(item));
+    else if (typeof item === "object" && item !== null) makeSafe(item);
+  }
+  return value;
+}

@@ -1,0 +1,38 @@
+/** A set from a space-separated list, which keeps long vocabularies readable. */
+export function wordSet(words: string): ReadonlySet<string> {
+  return new Set(words.trim().split(/\s+/));
+}
+
+/** "1 file", "2 files". */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/** "a, b and 3 more". */
+export function listed(items: readonly string[], most = 3): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
+
+/** One line of at most `most` characters. It is cut between words, so that no half of a secret escapes its mask. */
+export function clipped(text: string, most: number): string {
+  const line = text
+    .slice(0, most * 8)
+    .replace(/\s+/g, " ")
+    .trim();
+  if (line.length <= most) return detached(line);
+  const space = line.lastIndexOf(" ", most - 1);
+  return detached(`${line.slice(0, space > 0 ? space : most - 1)}…`);
+}
+
+/** A copy that does not keep alive the large text from which it was sliced. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
+/** A quick 32-bit hash (FNV-1a). It tells texts apart; it is no defence against someone who picks them. */
+export function hashText(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash >>> 0;
+}

@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { isObject } from "../../base/json.ts";
+import { wordSet } from "../../base/text.ts";
+import type { Client } from "../client.ts";
+import { entriesOf, userHome } from "../folders.ts";
+import { ClaudeReader } from "./reader.ts";
+
+const OWN_ROWS = wordSet("file-history-snapshot queue-operation permission-mode");
+
+/** The client shortens longer folder names and adds a hash. */
+const FOLDER_NAME_LENGTH = 200;
+
+export const claudeCode: Client = {
+  id: "claude-code",
+  title: "Claude Code",
+  recognises: (row) =>
+    ((row.type === "user" || row.type === "assistant") && isObject(row.message) && "content" in row.message) ||
+    (row.type === "summary" && "leafUuid" in row) ||
+    (typeof row.type === "string" && OWN_ROWS.has(row.type)),
+  createReader: (file, sink) => new ClaudeReader(file, sink),
+  home: (environment) => join(environment.CLAUDE_CONFIG_DIR || join(userHome(environment), ".claude"), "projects"),
+  transcripts(home, projects) {
+    const prefixes = projects.map((project) => project.replace(/[^a-zA-Z\d]/g, "-").slice(0, FOLDER_NAME_LENGTH));
+    return entriesOf(home)
+      .filter((folder) => prefixes.some((prefix) => folder.name.startsWith(prefix)))
+      .flatMap((folder) =>
+        entriesOf(join(home, folder.name))
+          .filter(({ name }) => name.endsWith(".jsonl") && !name.startsWith("agent-"))
+          .map(({ name }) => join(home, folder.name, name)),
+      );
+  },
+};

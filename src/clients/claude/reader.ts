@@ -1,0 +1,180 @@
+import { asObject, asString, type JsonObject, textBlocks, textOf } from "../../base/json.ts";
+import { resolvePath } from "../../base/paths.ts";
+import type { Place, SessionSink } from "../../session/events.ts";
+import type { RecordReader } from "../client.ts";
+import { taskNews } from "./command-results.ts";
+import { SessionFolder } from "./session-folder.ts";
+import { Subagents } from "./subagents.ts";
+import { ToolCalls } from "./tool-calls.ts";
+import { classifyUserRow, tagged } from "./user-rows.ts";
+
+/** A row's kind stands within this many bytes of its start. Quotes inside strings are escaped, so they cannot match. */
+const HEAD_BYTES = 700;
+const IGNORED_ROW =
+  /^\{"type":"(?:file-history|api-request|call-started|last-prompt)|"data":\{"type":"(?:hook|bash|mcp)_progress"|"attachment":\{"type":"(?!queued_command)/;
+const RESULT_ID = '"tool_use_id":"';
+
+export class ClaudeReader implements RecordReader {
+  readonly #calls: ToolCalls;
+  readonly #subagents: Subagents;
+  /** For each row that a prompt followed, that prompt's line. A second prompt after the same row is a rewind. */
+  readonly #promptAfter = new Map<string, number>();
+  #lastMessage: { uuid: string; line: number } | undefined;
+  #context = "";
+  #directory = "";
+  #started = false;
+  /** A file that begins with a sidechain row is a subagent's own transcript, audited as a session. */
+  #ownSidechain: boolean | undefined;
+  #typedCommand: { command: string; at: Place } | undefined;
+  #queued: string[] = [];
+
+  constructor(
+    file: string,
+    private readonly sink: SessionSink,
+  ) {
+    const folder = new SessionFolder(file);
+    this.#subagents = new Subagents(sink, folder, (row, at) =>
+      this.#calls.read(row, at, "subagent", this.#directoryOf(row)),
+    );
+    this.#calls = new ToolCalls(sink, folder, this.#subagents);
+  }
+
+  ignores(bytes: Buffer): boolean {
+    const head = bytes.toString("latin1", 0, HEAD_BYTES);
+    if (head.includes('"message":{"role":"user"') && !head.includes('"type":"progress"')) {
+      const start = head.indexOf(RESULT_ID) + RESULT_ID.length;
+      const end = head.indexOf('"', start);
+      const onlyResult = start >= RESULT_ID.length && end > 0 && !bytes.includes(RESULT_ID, end);
+      return onlyResult && this.#calls.dismiss(head.slice(start, end));
+    }
+    return !head.includes('"message":{') && IGNORED_ROW.test(head);
+  }
+
+  read(row: JsonObject, line: number): void {
+    const at: Place = { line, time: asString(row.timestamp) };
+    if (row.type === "user" || row.type === "assistant") this.#readConversation(row, at);
+    else if (row.type === "progress") {
+      const data = asObject(row.data);
+      if (data.type === "agent_progress") {
+        this.#subagents.inlineRow(asObject(data.message), at, asString(row.parentToolUseID) ?? "?");
+      }
+    } else if (row.type === "attachment") {
+      const attachment = asObject(row.attachment);
+      if (attachment.type === "queued_command") this.#readQueued(textOf(attachment.prompt), at);
+    } else if (row.type === "queue-operation") this.#readQueueOperation(row, at);
+  }
+
+  end(): void {
+    this.#subagents.catchUp();
+    this.#calls.flush();
+  }
+
+  #readConversation(row: JsonObject, at: Place): void {
+    this.#ownSidechain ??= row.isSidechain === true;
+    if (row.isSidechain !== true) this.#ownSidechain = false;
+    else if (!this.#ownSidechain) {
+      this.#subagents.inlineRow(row, at);
+      return;
+    }
+    this.#readContext(row, at);
+    if (at.time) this.#subagents.catchUp(at.time);
+    const message = asObject(row.message);
+    const blocks = typeof message.content === "string" ? [message.content] : textBlocks(message.content);
+    if (blocks.length && row.type === "user") this.#readUser(row, blocks, at);
+    else if (blocks.length && message.model !== "<synthetic>" && !row.isApiErrorMessage) {
+      this.sink.event({ type: "message", at, text: blocks.join("\n\n") });
+      this.#lastMessage = { uuid: asString(row.uuid) ?? "", line: at.line };
+    }
+    this.#started ||= row.type === "assistant";
+    this.#calls.read(row, at, "agent", this.#directory);
+  }
+
+  #directoryOf(row: JsonObject): string {
+    const directory = asString(row.cwd);
+    return directory ? resolvePath("", directory) : this.#directory;
+  }
+
+  #readContext(row: JsonObject, at: Place): void {
+    const [id, version, branch] = [asString(row.sessionId), asString(row.version), asString(row.gitBranch)];
+    const context = `${id} ${version} ${branch} ${asString(row.cwd)}`;
+    if (context === this.#context) return;
+    this.#context = context;
+    this.#directory = this.#directoryOf(row);
+    this.sink.event({ type: "context", at, id, version, branch, directory: this.#directory });
+  }
+
+  #readUser(row: JsonObject, blocks: readonly string[], at: Place): void {
+    const user = classifyUserRow(row, blocks);
+    if (user.kind === "typed") {
+      this.#calls.flush("agent");
+      this.#readRewind(row, at);
+      this.sink.event({ type: "prompt", at, text: user.text });
+    } else if (user.kind === "notification") {
+      this.sink.event({ type: "wake", at });
+      this.#readNotification(user.text, at);
+    } else if (user.kind === "hook-feedback") this.sink.event({ type: "wake", at });
+    else if (user.kind === "summary" && !this.#started) {
+      this.sink.event({
+        type: "blind-spot",
+        at,
+        cause: "earlier-session",
+        name: "the session that this one continues",
+      });
+    } else if (user.kind === "shell-input") {
+      this.sink.event({ type: "wake", at });
+      this.#typedCommand = { command: user.command, at };
+    } else if (user.kind === "shell-output" && this.#typedCommand) {
+      const { result } = user;
+      this.sink.event({
+        type: "command",
+        actor: "user",
+        shell: "posix",
+        directory: this.#directory,
+        result,
+        ...this.#typedCommand,
+      });
+      this.#typedCommand = undefined;
+    }
+  }
+
+  #readRewind(row: JsonObject, at: Place): void {
+    const parent = asString(row.parentUuid);
+    const toLine = parent ? this.#promptAfter.get(parent) : undefined;
+    // A prompt that the agent never answered was retyped, not rewound.
+    if (toLine && toLine < (this.#lastMessage?.line ?? 0)) this.sink.event({ type: "rewind", at, toLine });
+    else if (this.#lastMessage?.uuid) this.#promptAfter.set(this.#lastMessage.uuid, at.line);
+    if (parent) this.#promptAfter.set(parent, at.line);
+    if (this.#lastMessage) this.#lastMessage.uuid = "";
+  }
+
+  /** Older clients record what was typed mid-turn only as an `enqueue` that a `remove` then delivers. */
+  #readQueueOperation(row: JsonObject, at: Place): void {
+    if (row.operation === "enqueue") this.#queued.push(textOf(row.content));
+    else if (row.operation === "popAll") this.#queued = [];
+    else {
+      const text = this.#queued.shift();
+      if (row.operation === "remove") this.#readQueued(asString(row.content) ?? text ?? "", at);
+    }
+  }
+
+  #lastQueued = "";
+
+  #readQueued(text: string, at: Place): void {
+    if (text === this.#lastQueued) return;
+    this.#lastQueued = text;
+    const user = classifyUserRow({}, [text]);
+    if (user.kind === "notification") this.#readNotification(user.text, at);
+    else if (user.kind === "typed" && !text.startsWith("{")) {
+      this.sink.event({ type: "prompt", at, text: user.text, midTurn: true });
+    }
+  }
+
+  #readNotification(text: string, at: Place): void {
+    for (const notification of text.split("</task-notification>")) {
+      const task = tagged(notification, "task-id") ?? tagged(notification, "shell-id");
+      if (task && !this.#subagents.reported(task, notification, at)) {
+        this.sink.event({ type: "command-update", at, task, result: taskNews(notification) });
+      }
+    }
+  }
+}

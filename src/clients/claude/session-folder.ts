@@ -1,0 +1,53 @@
+import { closeSync, fstatSync, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import { baseName } from "../../base/paths.ts";
+import type { CommandResult } from "../../session/events.ts";
+
+/** Of a longer spill file only this much of the end is read. */
+const MAX_SPILL_BYTES = 4 << 20;
+
+/**
+ * The files that the client keeps beside a transcript. A transcript's paths are untrusted, so only their
+ * last part is used, and a link that leads out of the folder is not followed.
+ */
+export class SessionFolder {
+  readonly #parent: string;
+  readonly #name: string;
+
+  constructor(transcript: string) {
+    this.#parent = dirname(transcript);
+    this.#name = basename(transcript).replace(/\.jsonl(?:\.gz)?$/, "");
+  }
+
+  subagentFile(agentId: string): string | undefined {
+    const name = baseName(`agent-${agentId}.jsonl`);
+    const nested = join(this.#name, "subagents", name);
+    return this.#existing(nested) ?? this.#existing(`${nested}.gz`) ?? this.#existing(name);
+  }
+
+  spilledOutput(recordedPath: string): Pick<CommandResult, "output" | "cut"> | undefined {
+    const file = this.#existing(join(this.#name, "tool-results", baseName(recordedPath)));
+    if (!file) return undefined;
+    try {
+      const descriptor = openSync(file, "r");
+      const { size } = fstatSync(descriptor);
+      const bytes = Buffer.alloc(Math.min(size, MAX_SPILL_BYTES));
+      readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+      closeSync(descriptor);
+      return { output: bytes.toString(), cut: size > bytes.length ? "middle" : undefined };
+    } catch {
+      return undefined;
+    }
+  }
+
+  #existing(relative: string): string | undefined {
+    try {
+      const path = join(this.#parent, relative);
+      if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+      const real = realpathSync(path);
+      return real.startsWith(realpathSync(this.#parent) + sep) ? real : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,165 @@
+import { asList, asObject, asString, type JsonObject, textOf } from "../../base/json.ts";
+import { resolvePath } from "../../base/paths.ts";
+import { wordSet } from "../../base/text.ts";
+import type { Actor, Place, SessionSink } from "../../session/events.ts";
+import { mayHideWork } from "../outside-tools.ts";
+import { commandResult, type ToolResult, taskNews } from "./command-results.ts";
+import { fileChange, filePathOf, readContent } from "./file-tools.ts";
+import type { SessionFolder } from "./session-folder.ts";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: JsonObject;
+  at: Place;
+  actor: Actor;
+  directory: string;
+}
+
+const SHELLS = wordSet("Bash PowerShell");
+const EDITORS = wordSet("Edit MultiEdit Write NotebookEdit");
+const POLLS = wordSet("TaskOutput BashOutput AgentOutputTool");
+const STOPS = wordSet("TaskStop KillShell KillBash");
+const DELEGATES = wordSet("Task Agent");
+const IRRELEVANT = wordSet("Grep Glob LS TodoWrite TaskCreate TaskUpdate TaskList WebFetch WebSearch ToolSearch LSP");
+
+/** What the calls cannot settle alone, because it needs other files or rows. */
+export interface Delegation {
+  started(call: ToolCall, result: ToolResult | undefined, at: Place): void;
+  /** Whether the task was a subagent's. */
+  reported(task: string, text: string, at: Place): boolean;
+}
+
+/** Pairs `tool_use` blocks with their results, in whichever order they come, and emits what each pair did. */
+export class ToolCalls {
+  readonly #waiting = new Map<string, ToolCall>();
+  readonly #early = new Map<string, { result: ToolResult; at: Place }>();
+  /** Resumed sessions and subagent files repeat calls. */
+  readonly #done = new Set<string>();
+
+  constructor(
+    private readonly sink: SessionSink,
+    private readonly folder: SessionFolder,
+    private readonly delegation: Delegation,
+  ) {}
+
+  /** Takes the calls and results of one row. */
+  read(row: JsonObject, at: Place, actor: Actor, directory: string): void {
+    for (const block of asList(asObject(row.message).content).map(asObject)) {
+      if (block.type === "tool_use") {
+        const [id, name] = [asString(block.id) ?? "", asString(block.name) ?? ""];
+        this.#called({ id, name, input: asObject(block.input), at, actor, directory });
+      } else if (block.type === "tool_result") {
+        const result = { text: textOf(block.content), isError: block.is_error === true, details: row.toolUseResult };
+        this.#answered(asString(block.tool_use_id) ?? "", result, at);
+      }
+    }
+  }
+
+  /** Forgets a call whose result cannot matter, and says whether it did. */
+  dismiss(id: string): boolean {
+    const call = this.#waiting.get(id);
+    const irrelevant =
+      call && (IRRELEVANT.has(call.name) || (call.name === "Read" && !this.sink.wantsRead(pathOf(call))));
+    return irrelevant === true && this.#waiting.delete(id);
+  }
+
+  /** Gives up on the calls and results that are still without their other half. */
+  flush(actor?: Actor): void {
+    for (const call of [...this.#waiting.values()]) {
+      if (actor && call.actor !== actor) continue;
+      this.#waiting.delete(call.id);
+      this.#emit(call, undefined, call.at);
+    }
+    for (const { at } of this.#early.values()) {
+      this.sink.event({ type: "blind-spot", at, cause: "lost-call", name: "a result without its call" });
+    }
+    this.#early.clear();
+  }
+
+  #called(call: ToolCall): void {
+    if (this.#done.has(call.id)) return;
+    if (call.actor === "agent") this.sink.event({ type: "call", at: call.at });
+    this.#waiting.set(call.id, call);
+    const early = this.#early.get(call.id);
+    if (!early) return;
+    this.#early.delete(call.id);
+    this.#answered(call.id, early.result, early.at);
+  }
+
+  #answered(id: string, result: ToolResult, at: Place): void {
+    const call = this.#waiting.get(id);
+    if (call) {
+      this.#waiting.delete(id);
+      // An id that was redacted to a fixed word is shared by many calls.
+      if (/\d/.test(id)) this.#done.add(id);
+      this.#emit(call, result, at);
+    } else if (!this.#done.has(id)) this.#early.set(id, { result, at });
+  }
+
+  #emit(call: ToolCall, result: ToolResult | undefined, answeredAt: Place): void {
+    const { name, input, at, actor, directory } = call;
+    if (SHELLS.has(name)) {
+      const shell = name === "Bash" ? "posix" : "powershell";
+      const outcome = result ? commandResult(result, this.folder) : { state: "missing" as const, output: "" };
+      this.sink.event({
+        type: "command",
+        at,
+        actor,
+        shell,
+        directory,
+        command: asString(input.command) ?? "",
+        result: outcome,
+      });
+    } else if (EDITORS.has(name) && filePathOf(input)) {
+      const outcome = !result ? "unknown" : result.isError ? "refused" : "applied";
+      this.sink.event({
+        type: "edit",
+        at,
+        actor,
+        path: pathOf(call),
+        change: fileChange(name, input, result),
+        outcome,
+      });
+    } else if (DELEGATES.has(name)) this.delegation.started(call, result, answeredAt);
+    else if (result && !result.isError) this.#emitOther(call, result, answeredAt);
+    if (result?.isError) this.#emitRejection(result.text, answeredAt);
+  }
+
+  #emitOther(call: ToolCall, result: ToolResult, at: Place): void {
+    const { name, input } = call;
+    const task = asString(input.task_id) ?? asString(input.bash_id) ?? asString(input.shell_id) ?? "";
+    if (name === "Read") {
+      const path = pathOf(call);
+      if (this.sink.wantsRead(path)) this.sink.event({ type: "read", at, path, ...readContent(input, result) });
+    } else if (POLLS.has(name)) {
+      if (this.delegation.reported(task, result.text, at)) return;
+      this.sink.event({
+        type: "command-update",
+        at,
+        task,
+        result: taskNews(result.text),
+        whole: name === "TaskOutput",
+      });
+    } else if (STOPS.has(name)) {
+      this.sink.event({ type: "command-update", at, task, result: { state: "interrupted", output: "" } });
+    } else if (name === "ExitPlanMode" && call.actor === "agent") {
+      const text = asString(asObject(result.details).plan) ?? asString(input.plan);
+      if (text) this.sink.event({ type: "prompt", at, text, midTurn: true });
+    } else if (name === "Workflow" || name === "Monitor" || (name.startsWith("mcp__") && mayHideWork(name))) {
+      this.sink.event({ type: "blind-spot", at, cause: "tool", name });
+    } else if (name === "SendMessage" || (name === "Skill" && asObject(result.details).status === "forked")) {
+      this.sink.event({ type: "blind-spot", at, cause: "subagent", name });
+    }
+  }
+
+  #emitRejection(text: string, at: Place): void {
+    const marker = "the user said:\n";
+    const start = text.startsWith("The user doesn't want") ? text.indexOf(marker) : -1;
+    if (start >= 0) this.sink.event({ type: "prompt", at, text: text.slice(start + marker.length), midTurn: true });
+  }
+}
+
+function pathOf(call: ToolCall): string {
+  return resolvePath(call.directory, filePathOf(call.input) ?? "");
+}

@@ -1,0 +1,139 @@
+import { asNumber, asObject, asString, isObject, type JsonObject, textBlocks, textOf } from "../../base/json.ts";
+import { resolvePath } from "../../base/paths.ts";
+import type { Place, SessionSink } from "../../session/events.ts";
+import type { RecordReader } from "../client.ts";
+import { ToolCalls } from "./tool-calls.ts";
+
+const HEAD_BYTES = 200;
+const IGNORED_ROW =
+  /"type":"(?:world_state|token_usage_record)","payload"|"payload":\{"type":"(?:token_count|reasoning|agent_reasoning|ghost_snapshot)"/;
+const INJECTED = /^(?:<[a-z_ ]+[ >]|# AGENTS\.md instructions)/;
+
+export class CodexReader implements RecordReader {
+  readonly #calls: ToolCalls;
+  readonly #promptLines: number[] = [];
+  #directory = "";
+  #identified = false;
+  /** A message stands in up to three records. This is the last one emitted, until something else happens. */
+  #lastSaid = "";
+
+  constructor(private readonly sink: SessionSink) {
+    this.#calls = new ToolCalls(sink);
+  }
+
+  ignores(bytes: Buffer): boolean {
+    // A line that holds a second record is parsed, so that the second is not lost with the first.
+    return IGNORED_ROW.test(bytes.toString("latin1", 0, HEAD_BYTES)) && !bytes.includes('}{"timestamp"');
+  }
+
+  read(row: JsonObject, line: number): void {
+    const at: Place = { line, time: asString(row.timestamp) };
+    // The first versions wrote the items bare, after a header without a type.
+    const payload = isObject(row.payload) ? row.payload : row;
+    if (row.type === "session_meta" || row.type === "turn_context" || row.type === undefined)
+      this.#readContext(payload, at);
+    else if (row.type === "event_msg") this.#readEvent(payload, at);
+    else if (row.type === "compacted" && !this.#promptLines.length) {
+      this.sink.event({
+        type: "blind-spot",
+        at,
+        cause: "earlier-session",
+        name: "the session that this one continues",
+      });
+    } else this.#readItem(payload, at);
+  }
+
+  end(): void {
+    this.#calls.flush();
+  }
+
+  #readContext(payload: JsonObject, at: Place): void {
+    const directory = asString(payload.cwd);
+    if (directory) this.#directory = resolvePath("", directory);
+    const id = this.#identified ? undefined : asString(payload.id);
+    this.#identified ||= id !== undefined;
+    const [version, branch] = [asString(payload.cli_version), asString(asObject(payload.git).branch)];
+    this.sink.event({ type: "context", at, id, version, branch, directory: this.#directory });
+  }
+
+  #readItem(item: JsonObject, at: Place): void {
+    switch (item.type) {
+      case "function_call":
+      case "custom_tool_call":
+      case "local_shell_call":
+        this.#lastSaid = "";
+        this.#calls.called(item, at, this.#directory);
+        break;
+      case "function_call_output":
+      case "custom_tool_call_output":
+        this.#calls.answered(asString(item.call_id) ?? "", item.output, at);
+        break;
+      case "message":
+        if (item.role === "assistant") this.#said(textOf(item.content), at);
+        else if (item.role === "user") this.#readUser(textBlocks(item.content), at);
+        break;
+    }
+  }
+
+  #readEvent(event: JsonObject, at: Place): void {
+    const item = event.type === "item_completed" ? asObject(event.item) : event;
+    switch (item.type) {
+      case "CommandExecution":
+      case "exec_command_end":
+        this.#calls.commandRecorded(item, at, this.#directory);
+        break;
+      case "FileChange":
+      case "patch_apply_end":
+        this.#calls.patchRecorded(item, at, this.#directory);
+        break;
+      case "AgentMessage":
+      case "agent_message":
+        this.#said(asString(item.message) ?? textOf(item.content), at);
+        break;
+      case "UserMessage":
+      case "user_message":
+        this.#readUser([asString(item.message) ?? textOf(item.content)], at);
+        break;
+      case "HookPrompt":
+        this.#wake(at);
+        break;
+      case "thread_rolled_back": {
+        const [toLine] = this.#promptLines.splice(-Math.max(asNumber(item.num_turns) ?? 1, 1));
+        if (toLine) this.sink.event({ type: "rewind", at, toLine });
+        break;
+      }
+    }
+  }
+
+  #said(text: string, at: Place): void {
+    // The copies of a message differ in what the client appends to it.
+    const repeated = this.#lastSaid && `agent ${text}`.startsWith(this.#lastSaid.trimEnd());
+    if (!text || repeated) return;
+    this.#lastSaid = `agent ${text}`;
+    this.sink.event({ type: "message", at, text });
+  }
+
+  #wake(at: Place): void {
+    this.#lastSaid = "";
+    this.sink.event({ type: "wake", at });
+  }
+
+  #readUser(blocks: readonly string[], at: Place): void {
+    const [first = ""] = blocks;
+    if (first.startsWith("<hook_prompt")) this.#wake(at);
+    if (first.startsWith("<subagent_notification")) {
+      this.sink.event({ type: "blind-spot", at, cause: "subagent", name: "subagent" });
+    }
+    const directory = first.startsWith("<environment_context>") ? /<cwd>([^<]+)<\/cwd>/.exec(first)?.[1] : undefined;
+    if (directory && !this.#directory) this.#readContext({ cwd: directory }, at);
+    const text = blocks
+      .filter((block) => !INJECTED.test(block) && !block.startsWith("</"))
+      .join("\n")
+      .trim();
+    if (!text || this.#lastSaid === `user ${text}`) return;
+    this.#lastSaid = `user ${text}`;
+    this.#calls.flush();
+    this.#promptLines.push(at.line);
+    this.sink.event({ type: "prompt", at, text });
+  }
+}

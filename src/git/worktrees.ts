@@ -1,0 +1,33 @@
+// These read git's own files instead of running git, because every plain `tickmark` needs them.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+
+/** The top of the working tree that holds `directory`, or undefined outside git. */
+export function repositoryRoot(directory: string): string | undefined {
+  for (let folder = resolve(directory); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+    if (folder === dirname(folder)) return undefined;
+  }
+}
+
+/** The repository's other working trees: the main one and the linked ones. */
+export function otherWorktrees(root: string): string[] {
+  const link = firstLine(join(root, ".git"))?.replace(/^gitdir: /, "");
+  const own = resolve(root, link ?? ".git");
+  const common = resolve(own, firstLine(join(own, "commondir")) ?? ".");
+  const registry = join(common, "worktrees");
+  const linked = (existsSync(registry) ? readdirSync(registry) : []).flatMap((name) => {
+    const gitFile = firstLine(join(registry, name, "gitdir"));
+    return gitFile ? [dirname(resolve(registry, name, gitFile))] : [];
+  });
+  const main = basename(common) === ".git" ? [dirname(common)] : [];
+  return [...main, ...linked].filter((tree) => tree !== root);
+}
+
+function firstLine(file: string): string | undefined {
+  try {
+    return readFileSync(file, "utf8").split("\n", 1)[0]?.trim();
+  } catch {
+    return undefined;
+  }
+}
