@@ -4,7 +4,7 @@ import { CANNOT_LOAD, diagnosticOf, readProblems } from "./problems.ts";
 
 /** Tells the compiler from go vet, whose lines have the same shape, where the `# package` heading is cut off. */
 const COMPILER_MESSAGE =
-  /^(?:undefined: |syntax error|cannot |invalid |missing (?:return|go\.sum)|(?:too many|not enough) |assignment mismatch|unknown field |no new variables|no required module|could not import |package \S+ is not in )|(?:declared|imported(?: as \w+)?) and not used| undefined \(type | redeclared /;
+  /^(?:undefined: |syntax error|expected |cannot |invalid |missing (?:return|go\.sum)|(?:too many|not enough) |assignment mismatch|unknown field |no new variables|no required module|could not import |package \S+ is not in )|(?:declared|imported(?: as \w+)?) and not used| undefined \(type | redeclared /;
 
 export const goBuild: Runner = {
   name: "go build",

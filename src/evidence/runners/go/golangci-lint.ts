@@ -13,7 +13,7 @@ const FILTERS = ["--enable-only", "--disable-all", "--fast", "--fast-only", "-D"
 const NEW_ONLY = ["-n", "--new", "--new-from-rev", "--new-from-patch", "--new-from-merge-base"];
 
 const SUMMARY = /^(?:0 issues\.|(\d+) issues:)$/;
-const TIMEOUT = /^level=error msg="Timeout exceeded/;
+const TIMEOUT = /^level=error msg="(?:Timeout exceeded|.*context deadline exceeded)/;
 /** After one of these it may still print "0 issues.", of code that it never loaded. */
 const CANNOT_RUN =
   /^(?:level=error msg="(?:Running error|\[linters_context\])|Error: can't load config|The command is terminated due to an error)/;

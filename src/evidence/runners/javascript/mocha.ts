@@ -33,7 +33,7 @@ export const mocha: Runner = {
   name: "mocha",
   kind: "tests",
   languages: ["javascript"],
-  programs: ["mocha", "_mocha", "ts-mocha"],
+  programs: ["mocha", "_mocha"],
   match: (argv) => (argv[1] === "init" ? undefined : matchPlain(argv, FLAGS)),
   signature: /^ {0,2}\d+ passing \(\d+(?:ms|[smh])\)$|^ {2}\d+ failing$|^ ?Exception during run: /m,
   failureSamples: ["  1 failing"],

@@ -12,7 +12,7 @@ const MEANINGS = { error: "failed", errors: "failed", warning: "warnings", warni
 const REPORT: Report = {
   row: (text) =>
     COMPILED.test(text) ? { key: "compiled", counts: countWords(text, MEANINGS), conclusive: true } : undefined,
-  failure: /^ERROR in (\.\/\S+)/,
+  failure: /^ERROR(?:\[\w+\])? in (\.\/\S+)/,
 };
 
 export const webpack: Runner = {
