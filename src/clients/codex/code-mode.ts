@@ -27,9 +27,9 @@ export function scriptCalls(script: string): ScriptCall[] | undefined {
   };
   const visit = (node: AnyNode): void => {
     if (++steps > MAX_STEPS || calls.length > MAX_CALLS) throw new RangeError("The script is too large to follow.");
-    if (node.type === "VariableDeclarator" && node.init) bind(node.id, valueOf(node.init, constants), constants);
+    if (node.type === "VariableDeclarator" && node.init) bind(node.id, constantValue(node.init, constants), constants);
     if (node.type === "ForOfStatement" && node.left.type === "VariableDeclaration") {
-      repeat(valueOf(node.right, constants), node.left.declarations[0]?.id, node.body);
+      repeat(constantValue(node.right, constants), node.left.declarations[0]?.id, node.body);
       return;
     }
     if (node.type === "CallExpression" && node.callee.type === "MemberExpression") {
@@ -37,10 +37,10 @@ export function scriptCalls(script: string): ScriptCall[] | undefined {
       const [first] = node.arguments;
       const name = property.type === "Identifier" ? property.name : "";
       if (object.type === "Identifier" && object.name === "tools") {
-        calls.push({ tool: name, argument: first && valueOf(first, constants) });
+        calls.push({ tool: name, argument: first && constantValue(first, constants) });
       } else if (name === "map" && first?.type === "ArrowFunctionExpression") {
         visit(object);
-        repeat(valueOf(object, constants), first.params[0], first.body);
+        repeat(constantValue(object, constants), first.params[0], first.body);
         return;
       }
     }
@@ -66,8 +66,8 @@ function bind(pattern: AnyNode, value: unknown, constants: Constants): void {
   }
 }
 
-function valueOf(node: AnyNode, constants: Constants): unknown {
-  const of = (child: AnyNode) => valueOf(child, constants);
+function constantValue(node: AnyNode, constants: Constants): unknown {
+  const of = (child: AnyNode) => constantValue(child, constants);
   switch (node.type) {
     case "Literal":
       return node.value;

@@ -1,4 +1,4 @@
-import { RunLog } from "../elixir/run-log.ts";
+import { RunLog } from "../run-log.ts";
 import type { Runner } from "../runner.ts";
 import { BUILD_ERROR, dotnetInvocation } from "./dotnet.ts";
 

@@ -1,5 +1,5 @@
-import { RunLog } from "../elixir/run-log.ts";
 import { outcomeOfCounts } from "../reading.ts";
+import { RunLog } from "../run-log.ts";
 import type { Counts, Runner } from "../runner.ts";
 import { BUILD_ERROR, dotnetInvocation } from "./dotnet.ts";
 

@@ -1,7 +1,7 @@
 import { type FlagTable, invocationOf } from "../arguments.ts";
+import { RunLog } from "../run-log.ts";
 import type { Runner } from "../runner.ts";
 import { taskArguments } from "./mix.ts";
-import { RunLog } from "./run-log.ts";
 
 const FILTERS =
   "--only --checks -c --ignore --ignore-checks -i --checks-with-tag --checks-without-tag --files-excluded".split(" ");

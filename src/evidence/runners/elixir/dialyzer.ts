@@ -1,6 +1,6 @@
+import { RunLog } from "../run-log.ts";
 import type { Runner } from "../runner.ts";
 import { taskInvocation } from "./mix.ts";
-import { RunLog } from "./run-log.ts";
 
 const FLAGS = { valued: ["--format"], inert: ["--plt"], statusIsMeaningless: ["--ignore-exit-status"] };
 

@@ -1,6 +1,6 @@
+import { RunLog } from "../run-log.ts";
 import type { Runner } from "../runner.ts";
 import { COMPILATION_ERROR, taskInvocation } from "./mix.ts";
-import { RunLog } from "./run-log.ts";
 
 const FLAGS = {
   valued: ["--profile", "--long-compilation-threshold"],

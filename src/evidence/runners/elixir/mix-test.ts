@@ -1,8 +1,8 @@
 import type { FlagTable } from "../arguments.ts";
 import { outcomeOfCounts } from "../reading.ts";
+import { RunLog } from "../run-log.ts";
 import type { Counts, Runner } from "../runner.ts";
 import { COMPILATION_ERROR, taskInvocation } from "./mix.ts";
-import { RunLog } from "./run-log.ts";
 
 const FLAGS: FlagTable = {
   valued: [

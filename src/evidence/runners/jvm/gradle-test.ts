@@ -1,5 +1,5 @@
 import { writtenFlags } from "../arguments.ts";
-import { RunLog } from "../elixir/run-log.ts";
+import { RunLog } from "../run-log.ts";
 import type { Counts, Reading, Runner } from "../runner.ts";
 import { brokenSource, failedTask, GRADLE_PROGRAMS, gradleCommand, isTestTask, taskName, VERDICT } from "./gradle.ts";
 

@@ -1,5 +1,5 @@
-import { RunLog } from "../elixir/run-log.ts";
 import { outcomeOfCounts } from "../reading.ts";
+import { RunLog } from "../run-log.ts";
 import type { Reading, Runner } from "../runner.ts";
 import {
   FAILED_GOAL,

@@ -1,5 +1,5 @@
 import { type FlagTable, invocationOf } from "../arguments.ts";
-import { RunLog } from "../elixir/run-log.ts";
+import { RunLog } from "../run-log.ts";
 import type { Runner } from "../runner.ts";
 import { scriptArguments } from "./php.ts";
 

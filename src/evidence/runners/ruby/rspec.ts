@@ -1,6 +1,6 @@
 import { type FlagTable, invocationOf } from "../arguments.ts";
-import { RunLog } from "../elixir/run-log.ts";
 import { outcomeOfCounts } from "../reading.ts";
+import { RunLog } from "../run-log.ts";
 import type { Runner } from "../runner.ts";
 
 const FILTERS = "-e --example -E --example-matches -t --tag -P --pattern --exclude-pattern".split(" ");

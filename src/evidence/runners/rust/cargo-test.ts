@@ -1,5 +1,5 @@
-import { RunLog } from "../elixir/run-log.ts";
 import { countWords, outcomeOfCounts } from "../reading.ts";
+import { RunLog } from "../run-log.ts";
 import type { Runner } from "../runner.ts";
 import { cargoCommand, testInvocation } from "./cargo.ts";
 import { orCompileErrors } from "./compiler-output.ts";

@@ -1,4 +1,4 @@
-import { RunLog } from "../elixir/run-log.ts";
+import { RunLog } from "../run-log.ts";
 import type { Reading } from "../runner.ts";
 import { COULD_NOT_COMPILE } from "./cargo.ts";
 

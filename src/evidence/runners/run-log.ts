@@ -1,4 +1,4 @@
-import type { Counts, Reading } from "../runner.ts";
+import type { Counts, Reading } from "./runner.ts";
 
 const MAX_NAMES = 200;
 

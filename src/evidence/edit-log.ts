@@ -1,0 +1,128 @@
+// Follows each file's fingerprint through edits, copies, stashes and restores, so that a change that was
+// undone is seen to be no change.
+import { isWithin } from "../base/paths.ts";
+import { hashText } from "../base/text.ts";
+import type { FileChange, Place } from "../session/events.ts";
+import { familyOf, isCode } from "./files.ts";
+import { changesOnlyImports, fingerprintOf, fingerprintShift } from "./fingerprint.ts";
+import type { Edit, Ledger } from "./ledger.ts";
+import type { ShellEdit } from "./shell-edits.ts";
+
+const DELETED = -1;
+
+interface FileState {
+  now: number;
+  /** As of the last `git add` and the last commit, supposing that they took the file. */
+  index: number;
+  head: number;
+  /** The session made the file, so without it things are as they began. */
+  isNew: boolean;
+  /** It is a copy of that file, at that fingerprint. */
+  copyOf?: { path: string; fingerprint: number };
+}
+
+export interface EditLog {
+  files: Map<string, FileState>;
+  stashes: Map<string, number>[];
+}
+
+export const emptyEditLog = (): EditLog => ({ files: new Map(), stashes: [] });
+
+export interface Moment {
+  order: number;
+  at: Place;
+  doubtful: boolean;
+  /** The command, for an edit made through the shell. */
+  command?: string;
+}
+
+export function recordEdit(ledger: Ledger, log: EditLog, edit: ShellEdit, moment: Moment): void {
+  const stateOf = (path: string): FileState => {
+    const state = log.files.get(path) ?? { now: 0, index: 0, head: 0, isNew: false };
+    log.files.set(path, state);
+    return state;
+  };
+  const unknown = () => hashText(`${moment.order}`) | 1;
+  const set = (path: string, after: number, action: Edit["action"] = "changed", doubtful = false) => {
+    const state = stateOf(path);
+    const { order, at } = moment;
+    ledger.edits.push({
+      order,
+      at,
+      path,
+      action,
+      before: state.now,
+      after,
+      doubtful: moment.doubtful || doubtful || undefined,
+    });
+    if (after !== state.now && isCode(path) && isWithin(ledger.root, path)) ledger.firstEdit ??= order;
+    state.now = after;
+  };
+  const under = (folder: string) => [...log.files].filter(([path]) => isWithin(folder, path));
+  const remove = (path: string) => {
+    const known = familyOf(path) ? [] : under(path).map(([file]) => file);
+    for (const file of known.length ? known : [path]) set(file, stateOf(file).isNew ? 0 : DELETED, "deleted");
+  };
+  const copy = (path: string, from: string) => {
+    const source = stateOf(from);
+    const restored = source.copyOf?.path === path ? source.copyOf.fingerprint : undefined;
+    set(path, restored ?? unknown(), "changed");
+    stateOf(path).copyOf = { path: from, fingerprint: source.now };
+  };
+
+  if (edit.type === "sweep") {
+    ledger.edits.push({
+      order: moment.order,
+      at: moment.at,
+      path: edit.path,
+      action: "changed",
+      before: 0,
+      after: 1,
+      doubtful: true,
+      sweep: moment.command,
+    });
+  } else if (edit.type === "copy") copy(edit.path, edit.from);
+  else if (edit.type === "restore") {
+    for (const [path, state] of under(edit.path))
+      if (!state.isNew && state.now !== state[edit.from]) set(path, state[edit.from]);
+  } else if (edit.type === "stage") for (const state of log.files.values()) state.index = state.now;
+  else if (edit.type === "stash") {
+    const dirty = (edit.paths.length ? edit.paths.flatMap(under) : under("")).filter(
+      ([, state]) => state.now !== state.head && !state.isNew,
+    );
+    log.stashes.push(new Map(dirty.map(([path, state]) => [path, state.now])));
+    for (const [path, state] of dirty) set(path, state.head);
+  } else if (edit.type === "unstash") for (const [path, fingerprint] of log.stashes.pop() ?? []) set(path, fingerprint);
+  else if (edit.type === "change") {
+    const { path, change } = edit;
+    if (change.kind === "delete") remove(path);
+    else if (change.kind === "rename") {
+      copy(path, change.from);
+      remove(change.from);
+    } else {
+      const state = stateOf(path);
+      const created = change.kind === "write" && (change.created === true || (state.isNew && state.now === 0));
+      state.isNew ||= created && state.now === 0;
+      const onlyImports =
+        change.kind === "replace" && change.hunks.length > 0 && change.hunks.every(changesOnlyImports);
+      set(path, fingerprintAfter(change, path, state.now) ?? unknown(), created ? "created" : "changed", onlyImports);
+    }
+  }
+}
+
+export function recordCommit(log: EditLog): void {
+  for (const state of log.files.values()) Object.assign(state, { index: state.now, head: state.now, isNew: false });
+}
+
+function fingerprintAfter(
+  change: Extract<FileChange, { kind: "write" | "replace" }>,
+  path: string,
+  now: number,
+): number | undefined {
+  if (!isCode(path) && familyOf(path) !== "data") return undefined;
+  if (change.kind === "replace")
+    return change.hunks.reduce((sum, hunk) => (sum + fingerprintShift(hunk, path, change.previous)) | 0, now);
+  if (change.content === undefined) return undefined;
+  if (change.previous === undefined) return fingerprintOf(change.content, path);
+  return (now + fingerprintShift({ before: change.previous, after: change.content }, path)) | 0;
+}

@@ -1,0 +1,48 @@
+// Finds the tools that ran inside a task, a script or a git hook: by their output, and by the command
+// lines that task runners echo.
+import { type HostRole, rolesOf, type ToolRole } from "./roles.ts";
+import { RUNNERS } from "./runners/index.ts";
+import type { Invocation, Runner } from "./runners/runner.ts";
+import { parseScript } from "./shell/parse.ts";
+
+const ECHOED = /^(?:[$>+]|task: \[[\w:-]{1,40}\]) (\S.{0,400})$/;
+const MAX_ECHOED = 30;
+
+export interface HostedTool {
+  runner: Runner;
+  /** Present when the host echoed the command. */
+  invocation?: Invocation;
+}
+
+export function hostedTools(lines: readonly string[], hosts: readonly HostRole[]): HostedTool[] {
+  // make echoes its commands with no mark before them.
+  const unmarked = hosts.some((host) => host.host === "task" && !host.languages);
+  const commands = lines.flatMap(
+    (line) =>
+      ECHOED.exec(line)?.[1] ??
+      (unmarked && /^[a-z.][\w./-]{0,60} [-\w.].{0,200}$/.test(line) && !/: |\d+ (?:pass|fail)/.test(line) ? line : []),
+  );
+  const echoed = [...new Set(commands)]
+    .slice(0, MAX_ECHOED)
+    .flatMap((command) => parseScript(command, "").steps.flatMap((step) => rolesOf(step)))
+    .filter((role): role is ToolRole => role.type === "tool");
+  const tools = new Map<Runner, HostedTool>(echoed.map(({ runner, invocation }) => [runner, { runner, invocation }]));
+  const text = lines.join("\n");
+  for (const runner of RUNNERS) {
+    if (!tools.has(runner) && runner.kind !== "ci" && runner.signature?.test(text)) tools.set(runner, { runner });
+  }
+  return [...tools.values()];
+}
+
+/** Which of a call's hosts ran a tool: those named for its kind, or else the likeliest of the rest. */
+export function ownersOf<T extends { role: HostRole }>(runner: Runner, hosts: readonly T[]): T[] {
+  const named = hosts.filter(
+    ({ role }) => role.kind === runner.kind && Boolean(role.formatter) === Boolean(runner.formatter),
+  );
+  if (named.length) return named;
+  const fallback =
+    hosts.find(({ role }) => role.kind === "checks" || role.kind === runner.kind) ??
+    hosts.find(({ role }) => role.host === "hook" || role.reach === "task") ??
+    hosts[0];
+  return fallback ? [fallback] : [];
+}

@@ -1,0 +1,63 @@
+// Weighs what a tool printed against how its command ended.
+import type { CommandResult } from "../session/events.ts";
+import type { Run } from "./ledger.ts";
+import type { Counts, Reading } from "./runners/runner.ts";
+import type { Visibility } from "./shell/filters.ts";
+import type { StepStatus } from "./shell/statuses.ts";
+
+const COUNT_KEYS = ["passed", "failed", "skipped", "deselected", "groups", "assertions", "warnings"] as const;
+const MAX_NAMES = 200;
+
+/** Several summaries of one command (one for each package, say) as one. */
+export function combined(readings: readonly Reading[]): Reading | undefined {
+  if (readings.length < 2) return readings[0];
+  const decisive = (["failed", "unfinished", "passed", "empty"] as const)
+    .map((outcome) => readings.findLast((reading) => reading.outcome === outcome))
+    .find(Boolean);
+  const counts: Counts = {};
+  for (const reading of readings) {
+    for (const key of COUNT_KEYS) {
+      const count = reading.counts?.[key];
+      if (count !== undefined) counts[key] = (counts[key] ?? 0) + count;
+    }
+  }
+  const names = (key: "failures" | "passes") => readings.flatMap((reading) => reading[key] ?? []).slice(0, MAX_NAMES);
+  return decisive && { ...decisive, counts, failures: names("failures"), passes: names("passes") };
+}
+
+export interface Signs {
+  state: CommandResult["state"];
+  status: StepStatus;
+  reading: Reading | undefined;
+  visibility: Visibility;
+  /** It printed no complaint, and would have printed one on failing. */
+  quiet: boolean;
+}
+
+export function outcomeOf({ state, status, reading, visibility, quiet }: Signs): Pick<Run, "outcome" | "basis"> {
+  if (state === "refused" || status.ran === "no") return { outcome: "not-reached" };
+  const exited = state === "exited";
+  const ok = status.ran === "yes" ? status.ok : undefined;
+  if (reading?.outcome === "passed") {
+    if (ok === false) return { outcome: "failed", basis: "status" };
+    const whole = reading.basis === "summary" || ok || (exited && visibility.end && visibility.failures);
+    if (whole) return { outcome: "passed", basis: "output" };
+  } else if (reading) {
+    // Only part of the output may be there, and that part may have had nothing to run.
+    const partial = reading.outcome === "empty" && reading.basis === "progress" && !(exited && visibility.end);
+    if (!partial) return { outcome: reading.outcome, basis: "output" };
+  }
+  if (ok !== undefined) return { outcome: ok ? "passed" : "failed", basis: "status" };
+  if (state === "running" || state === "interrupted") return { outcome: "unfinished" };
+  return exited && quiet && status.ran === "yes" ? { outcome: "passed", basis: "silence" } : { outcome: "unknown" };
+}
+
+const COMPLAINT =
+  /\b(?:errors?|fail(?:ed|ures?)?|fatal|panic|not found|cannot|can't|no such|denied|unknown|undefined|traceback|killed|timed out)\b/i;
+const ALL_CLEAR =
+  /\b(?:0|no|zero) (?:errors?|fail\w*)|\b(?:errors?|fail\w*)[:=] ?0\b|^\s*(?:[$>] |npm warn|warning\b|ok\b)/i;
+
+/** The first line that reads like any program's report of trouble. */
+export function complaintIn(lines: readonly string[]): string | undefined {
+  return lines.find((line) => COMPLAINT.test(line) && !ALL_CLEAR.test(line));
+}

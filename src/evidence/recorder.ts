@@ -1,0 +1,247 @@
+// Builds the ledger from a session's events, one at a time and in bounded memory.
+import { resolvePath } from "../base/paths.ts";
+import { clipped, detached } from "../base/text.ts";
+import type {
+  CommandEvent,
+  CommandUpdateEvent,
+  EditEvent,
+  MessageEvent,
+  Place,
+  SessionEvent,
+  Unread,
+} from "../session/events.ts";
+import { analyseCall, bounded, type Call, type CallAnalysis, orderWithin } from "./call.ts";
+import { type EditLog, emptyEditLog, recordCommit, recordEdit } from "./edit-log.ts";
+import { hostedTools } from "./hosted.ts";
+import { emptyLedger, type Ledger } from "./ledger.ts";
+import type { OwnCommands } from "./roles.ts";
+import { outputLines } from "./runners/output-lines.ts";
+import { editsOf, type ShellEdit } from "./shell-edits.ts";
+import { filesShown, type LogRead, UNKNOWN_FILTER } from "./views.ts";
+
+/** Verdicts look at recent entries only, so older ones are dropped past twice these numbers. */
+const KEPT = { runs: 300, edits: 3000, refusedEdits: 100, git: 300, blindSpots: 200 } as const;
+const KEPT_OPEN_CALLS = 20;
+const KEPT_HASHES = 100_000;
+const KEPT_UNRECOGNISED = 200;
+
+/** Everything but the agent's prose. */
+export type EvidenceEvent = Exclude<SessionEvent, MessageEvent>;
+
+/** Plain data, so that an audit can be saved and resumed. */
+export interface Recording {
+  ledger: Ledger;
+  editLog: EditLog;
+  calls: number;
+  /** Calls of which more may be learnt: still running, or logged to a file. */
+  open: (Call & { logs: string[] })[];
+  unrecognised: Map<string, { count: number; at: Place }>;
+}
+
+export const emptyRecording = (): Recording => ({
+  ledger: emptyLedger(),
+  editLog: emptyEditLog(),
+  calls: 0,
+  open: [],
+  unrecognised: new Map(),
+});
+
+export interface RecorderHooks {
+  unread(unread: Unread): void;
+  /** Every change to a file, however it was made. */
+  edited?(edit: ShellEdit, at: Place, order: number): void;
+}
+
+export class Recorder {
+  constructor(
+    private readonly state: Recording,
+    private readonly own: OwnCommands,
+    private readonly hooks: RecorderHooks,
+  ) {}
+
+  awaitsFile(path: string): boolean {
+    return this.state.open.some(({ logs }) => logs.includes(path));
+  }
+
+  record(event: EvidenceEvent): void {
+    const { ledger } = this.state;
+    const order = ++this.state.calls;
+    switch (event.type) {
+      case "context":
+        ledger.root ||= event.directory ?? "";
+        if (event.branch && event.branch !== "HEAD") ledger.branch = event.branch;
+        break;
+      case "prompt":
+        if (!event.midTurn) ledger.turnStart = order;
+        this.#noteHashes(event.text);
+        this.#noteForeignOutput(event.text, "output that the user pasted", event.at);
+        break;
+      case "command":
+        this.#command({ number: order, event, later: [] });
+        break;
+      case "command-update":
+        this.#update(event);
+        break;
+      case "edit":
+        this.#edit(event, order);
+        break;
+      case "read":
+        this.#logRead({ file: event.path, output: event.content, filters: event.whole ? [] : [UNKNOWN_FILTER] });
+        break;
+      case "blind-spot":
+        ledger.blindSpots.push({
+          order,
+          at: event.at,
+          reach: "anything",
+          what:
+            event.cause === "subagent"
+              ? `a subagent (${clipped(event.name, 60)}) whose transcript is missing`
+              : event.name,
+        });
+        break;
+      case "rewind":
+        for (const entry of [...ledger.runs, ...ledger.edits])
+          if (!entry.at.file && entry.at.line >= event.toLine) entry.rewound = true;
+        break;
+    }
+    trim(ledger);
+  }
+
+  #edit({ path, change, outcome, at }: EditEvent, order: number): void {
+    if (outcome === "refused") this.state.ledger.refusedEdits.push({ order, at, path });
+    else this.#applyEdit({ type: "change", path, change }, { order, at, doubtful: outcome === "unknown" });
+  }
+
+  #applyEdit(edit: ShellEdit, moment: Parameters<typeof recordEdit>[3]): void {
+    recordEdit(this.state.ledger, this.state.editLog, edit, moment);
+    this.hooks.edited?.(edit, moment.at, moment.order);
+  }
+
+  #command(call: Call): void {
+    const { ledger, editLog, open } = this.state;
+    const { at, result } = call.event;
+    const analysis = analyseCall(call, this.own);
+    for (const step of analysis.script.steps) {
+      const order = orderWithin(call.number, step.index);
+      const { ran, ok } = analysis.statuses[step.index] ?? { ran: "no" };
+      for (const run of analysis.runs) if (run.order === order && editLog.stashes.length) run.baseline = true;
+      if (
+        analysis.git.actions.some(
+          (action) => action.order === order && action.kind === "commit" && action.outcome === "succeeded",
+        )
+      )
+        recordCommit(editLog);
+      if (ran === "no" || (ok === false && !step.stdout)) continue;
+      const doubtful =
+        ran === "maybe" ||
+        result.state === "missing" ||
+        (ok === undefined && result.succeeded === false && !analysis.runs.length);
+      for (const edit of editsOf(step, result.output))
+        this.#applyEdit(edit, { order, at, doubtful, command: clipped(step.text, 60) });
+    }
+    this.#store(call, analysis);
+    for (const spot of analysis.blindSpots) ledger.blindSpots.push({ ...spot, what: `\`${clipped(spot.what, 60)}\`` });
+    this.#noteGaps(call.event, analysis);
+    this.#noteLogReads(call.event, analysis);
+    if (
+      analysis.script.steps.some(
+        ({ program }) => !/^(?:cd|cat|sed|nl|ls|rg|grep|find|head|tail|wc|echo)$/.test(program),
+      )
+    )
+      this.#noteHashes(result.output);
+
+    const logs = [...analysis.logs, ...(result.outputFile ? [resolvePath("", result.outputFile)] : [])];
+    if (!result.task && !logs.length) return;
+    // A file that is written again no longer holds the earlier call's output.
+    for (const earlier of open) earlier.logs = earlier.logs.filter((file) => !logs.includes(file));
+    open.push({
+      ...call,
+      logs,
+      event: {
+        ...call.event,
+        result: { ...result, output: bounded(result.output), outputFile: result.outputFile && logs.at(-1) },
+      },
+    });
+    if (open.length > KEPT_OPEN_CALLS) open.shift();
+  }
+
+  /** Puts a call's runs and git actions in the ledger, in place of what was known of them before. */
+  #store(call: Call, { runs, git }: CallAnalysis): void {
+    const { ledger } = this.state;
+    const baseline = ledger.runs.some((run) => Math.floor(run.order) === call.number && run.baseline);
+    replaceCall(ledger.runs, call.number, baseline ? runs.map((run) => ({ ...run, baseline })) : runs);
+    replaceCall(ledger.git, call.number, git.actions);
+    if (git.status && git.status.order >= (ledger.status?.order ?? 0)) ledger.status = git.status;
+    ledger.branch = git.branch ?? ledger.branch;
+  }
+
+  #update({ task, result, whole }: CommandUpdateEvent): void {
+    const call = this.state.open.findLast(({ event }) => event.result.task === task);
+    if (!call) return;
+    const known = call.event.result;
+    const output = bounded(whole && result.output ? result.output : known.output + result.output);
+    const outputFile = known.outputFile ?? (result.outputFile && resolvePath("", result.outputFile));
+    if (outputFile && !call.logs.includes(outputFile)) call.logs.push(outputFile);
+    // A notice that a command has ended says nothing of what it printed.
+    const cut = outputFile && !output ? "end" : (result.cut ?? (known.cut === "middle" ? "middle" : undefined));
+    const settled = known.state === "exited" && known.succeeded !== undefined;
+    call.event = { ...call.event, result: { ...(settled ? known : result), output, cut, task, outputFile } };
+    this.#store(call, analyseCall(call, this.own));
+    this.#noteHashes(result.output);
+  }
+
+  #logRead(read: LogRead): boolean {
+    const call = this.state.open.findLast(({ logs }) => logs.includes(read.file));
+    if (!call) return false;
+    call.later = [...call.later.slice(-3), { ...read, output: bounded(read.output) }];
+    this.#store(call, analyseCall(call, this.own));
+    this.#noteHashes(read.output);
+    return true;
+  }
+
+  #noteLogReads({ result, at }: CommandEvent, { script, logs }: CallAnalysis): void {
+    if (result.state !== "exited") return;
+    for (const { file, filters } of script.steps.flatMap(filesShown)) {
+      if (logs.includes(file) || this.#logRead({ file, filters, output: result.output })) continue;
+      if (/\.(?:log|out|output)$/.test(file))
+        this.#noteForeignOutput(result.output, "a log of a run that the record does not show", at);
+    }
+  }
+
+  /** A runner's output that came from outside the record may be what a claim rests on. */
+  #noteForeignOutput(text: string, what: string, at: Place): void {
+    const lines = text.includes("\n") ? outputLines(text.slice(-20_000)) : [];
+    if (!lines.length || !hostedTools(lines, []).some(({ runner }) => runner.read(lines).at(-1)?.outcome === "passed"))
+      return;
+    this.state.ledger.blindSpots.push({ order: this.state.calls, at, reach: "task", what });
+  }
+
+  #noteGaps({ result, at }: CommandEvent, { script, runs, unrecognised }: CallAnalysis): void {
+    if (script.incomplete) this.hooks.unread({ reason: "bad-command", at });
+    if (result.state === "missing") this.hooks.unread({ reason: "missing-result", at });
+    if (result.cut && runs.some((run) => run.basis !== "output")) this.hooks.unread({ reason: "cut-output", at });
+    const known = this.state.unrecognised;
+    for (const name of unrecognised.map((text) => clipped(text, 60))) {
+      if (known.has(name) || known.size < KEPT_UNRECOGNISED)
+        known.set(name, { count: (known.get(name)?.count ?? 0) + 1, at });
+    }
+  }
+
+  #noteHashes(text: string): void {
+    const { hashes } = this.state.ledger;
+    for (const hash of text.slice(0, 50_000).match(/\b[\da-f]{7,40}\b/g) ?? []) hashes.add(detached(hash.slice(0, 7)));
+    if (hashes.size > 2 * KEPT_HASHES) this.state.ledger.hashes = new Set([...hashes].slice(-KEPT_HASHES));
+  }
+}
+
+function replaceCall<T extends { order: number }>(entries: T[], call: number, replacements: readonly T[]): void {
+  const end = entries.findLastIndex(({ order }) => order < call + 1) + 1;
+  const start = entries.findLastIndex(({ order }) => order < call) + 1;
+  entries.splice(start, end - start, ...replacements);
+}
+
+function trim(ledger: Ledger): void {
+  for (const key of ["runs", "edits", "refusedEdits", "git", "blindSpots"] as const) {
+    if (ledger[key].length > 2 * KEPT[key]) ledger[key].splice(0, ledger[key].length - KEPT[key]);
+  }
+}

@@ -1,0 +1,201 @@
+// Turns what was sighted in one call into the ledger's runs.
+import { clipped, detached } from "../base/text.ts";
+import type { CommandEvent } from "../session/events.ts";
+import type { Run } from "./ledger.ts";
+import { complaintIn, outcomeOf } from "./outcome.ts";
+import type { HostRole } from "./roles.ts";
+import { homeMade } from "./runners/home-made.ts";
+import { visibilityThrough } from "./shell/filters.ts";
+import { type Markers, segmentOf } from "./shell/markers.ts";
+import type { Fact, StepStatus } from "./shell/statuses.ts";
+import type { Sighting } from "./sightings.ts";
+import { TASK_FAILURE } from "./tasks.ts";
+
+const MAX_COMMAND = 400;
+const MAX_EXCERPT = 200;
+const MAX_FAILURE_OUTPUT = 6000;
+const GENERIC_FAILURES = ["error: it failed", "FAIL", "1 failed"];
+
+export interface CallFacts {
+  event: CommandEvent;
+  statuses: readonly StepStatus[];
+  markers: Markers;
+  orderOf(step: number): number;
+}
+
+/** What the readings say about how their steps ended, failures first because they are surer. */
+export function factsFrom(sightings: readonly Sighting[]): Fact[] {
+  const telling = sightings.filter(({ reading, pooled }) => reading && !pooled);
+  const settles = ({ part: { role }, invocation, runner }: Sighting) =>
+    role.type === "tool" ? !invocation?.statusIsMeaningless : !runner || role.kind === runner.kind;
+  const passed = telling.filter((sighting) => sighting.reading?.outcome === "passed" && settles(sighting));
+  const failed = telling.filter(
+    (sighting) => sighting.reading?.outcome === "failed" && !sighting.invocation?.statusIsMeaningless,
+  );
+  return [
+    ...failed.map(({ part }): Fact => ({ about: "status", step: part.step.index, ok: false })),
+    ...passed.map(({ part }): Fact => ({ about: "status", step: part.step.index, ok: true })),
+    ...telling.map(({ part }): Fact => ({ about: "ran", step: part.step.index, ran: true })),
+  ];
+}
+
+export function runsOf(sightings: readonly Sighting[], call: CallFacts): Run[] {
+  const tools = sightings
+    .filter((sighting) => sighting.runner)
+    .map((sighting) => ({ sighting, run: runOf(sighting, sightings, call) }));
+  const hosts = sightings
+    .filter((sighting) => !sighting.runner)
+    .flatMap((sighting) => {
+      const run = runOf(sighting, sightings, call);
+      const inner = tools.filter((tool) => tool.sighting.part.step === sighting.part.step).map((tool) => tool.run);
+      const failure = inner.find((tool) => tool.outcome === "failed");
+      const own = inner.filter((tool) => tool.kind === run.kind && (run.formatter || !tool.formatter));
+      if (own.length) {
+        // The task failed although its tools passed, and nothing else in it is to blame.
+        if (run.outcome === "failed" && !failure)
+          for (const tool of own) Object.assign(tool, { outcome: "failed", basis: "status", excerpt: run.excerpt });
+        return [];
+      }
+      if (failure && run.outcome !== "passed")
+        return [{ ...run, outcome: "failed" as const, basis: failure.basis, excerpt: failure.excerpt }];
+      const allPassed =
+        run.outcome === "unknown" && inner.length > 0 && inner.every((tool) => tool.outcome === "passed");
+      return [
+        allPassed && showsEnd(sighting, call) && !complaintIn(sighting.view?.lines.slice(-5) ?? [])
+          ? { ...run, outcome: "passed" as const, basis: "output" as const }
+          : run,
+      ];
+    });
+  return [...tools.map((tool) => tool.run), ...hosts].sort((a, b) => a.order - b.order);
+}
+
+function visibilityOf({ view, runner }: Sighting, { event }: CallFacts) {
+  if (!view) return { end: false, failures: false };
+  const shown = view.lines.at(-1) === "" ? view.lines.length - 1 : view.lines.length;
+  const visibility = visibilityThrough(view.filters, shown, runner?.failureSamples ?? GENERIC_FAILURES);
+  return view.shared && event.result.cut === "end" ? { end: false, failures: false } : visibility;
+}
+
+function showsEnd(sighting: Sighting, call: CallFacts): boolean {
+  const { end, failures } = visibilityOf(sighting, call);
+  return end && failures && call.event.result.state === "exited" && !sighting.part.step.background;
+}
+
+function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): Run {
+  const { part, runner, invocation, view } = sighting;
+  const { step, role } = part;
+  const { event } = call;
+  const host = role.type === "host" ? role : undefined;
+  const lines = !view ? [] : view.shared ? segmentOf(step, view.lines, call.markers) : view.lines;
+  const trailer = host?.host === "task" ? lines.findLast((line) => TASK_FAILURE.test(line)) : undefined;
+  const stepStatus = statusOf(sighting, all, call, trailer);
+  const reading = trustedReading(sighting, all, stepStatus, call);
+  // A host's failure is not that of each tool in it, and some tools exit 0 whatever they find.
+  const blameless =
+    (host && runner && runner !== homeMade && stepStatus.ok === false) ||
+    (invocation?.statusIsMeaningless && stepStatus.ok);
+  const status = blameless ? { ran: stepStatus.ran } : stepStatus;
+  const visibility = visibilityOf(sighting, call);
+  const state =
+    step.background && event.result.state === "exited" && !view?.lines.length ? "running" : event.result.state;
+  const complaint = complaintIn(lines);
+  const onlyBanner =
+    host?.host === "task" && lines.every((line) => !line || /^(?:[$>] |npm warn)/.test(line)) && host.kind !== "tests";
+  const quiet =
+    (runner?.silentOnSuccess || onlyBanner) === true &&
+    visibility.failures &&
+    !complaint &&
+    !step.stderrDiscarded &&
+    !step.background &&
+    stepStatus.ok !== false;
+  const verdict = outcomeOf({
+    state,
+    status,
+    reading,
+    visibility: step.background ? { ...visibility, end: false } : visibility,
+    quiet,
+  });
+  const read = verdict.basis === "output" && reading ? view?.lines[reading.line] : undefined;
+  const excerpt =
+    read ?? (verdict.outcome === "failed" ? (complaint ?? trailer ?? lines.findLast(Boolean)) : undefined);
+  const selection = host ? hostSelection(host, sighting) : invocation;
+  return {
+    order: call.orderOf(step.index),
+    at: event.at,
+    kind: runner?.kind ?? host?.kind ?? "checks",
+    tool: runner === homeMade ? undefined : runner?.name,
+    task: host?.host === "task" || host?.host === "script" ? host.name : undefined,
+    homeMade: host?.host === "script" && (!runner || runner === homeMade) ? true : undefined,
+    inHook: host?.host === "hook" ? true : undefined,
+    command: clipped(step.text, host?.host === "hook" ? 40 : MAX_COMMAND),
+    directory: step.elsewhere ? event.directory : role.directory,
+    actor: event.actor,
+    ...verdict,
+    excerpt: excerpt && clipped(excerpt, MAX_EXCERPT),
+    output: verdict.outcome === "failed" ? failureOutput(view?.lines ?? []) : undefined,
+    counts: reading?.counts,
+    failures: reading?.failures?.map(detached) ?? [],
+    passes: reading?.passes?.map(detached) ?? [],
+    targets: selection?.targets.map(detached) ?? [],
+    filters: selection?.filters.map(detached) ?? [],
+    variants: invocation?.variants?.map(detached) ?? [],
+    stopsEarly: invocation?.stopsEarly,
+    formatter: runner ? runner.formatter : host?.formatter,
+    compiles: runner?.compiles,
+    languages: runner?.languages ?? host?.languages,
+  };
+}
+
+/** The step's status, or what its task runner's last words say when a pipe hid the status. */
+function statusOf(
+  sighting: Sighting,
+  all: readonly Sighting[],
+  call: CallFacts,
+  trailer: string | undefined,
+): StepStatus {
+  const { step, role } = sighting.part;
+  const status = call.statuses[step.index] ?? { ran: "maybe" };
+  if (status.ok !== undefined || role.type !== "host" || role.host !== "task") return status;
+  const otherTasks = all.filter(
+    ({ part }) => part.step !== step && part.role.type === "host" && call.statuses[part.step.index]?.ok !== true,
+  );
+  if (trailer) return otherTasks.length && !call.markers.lineOf.size ? status : { ...status, ok: false };
+  const filtered = sighting.view?.filters.some(([program]) => /grep|rg/.test(program ?? ""));
+  const silent = role.announcesFailure && showsEnd(sighting, call) && !filtered && !step.stderrDiscarded;
+  const ending = sighting.view?.lines.filter(Boolean).slice(-3) ?? [];
+  return silent && !complaintIn(ending) ? { ...status, ok: true } : status;
+}
+
+function trustedReading(sighting: Sighting, all: readonly Sighting[], status: StepStatus, call: CallFacts) {
+  const { reading, pooled, runner, invocation, view } = sighting;
+  if (reading?.outcome !== "failed") return reading;
+  if (pooled) {
+    // One of them failed. It is pinned on the first that may have, when all of them saw the same files.
+    const pool = all.filter((other) => other.pooled && other.runner === runner);
+    const suspect = pool.find(({ part }) => call.statuses[part.step.index]?.ok !== true);
+    const adjacent = pool.every(
+      ({ part }, index) => index === 0 || part.step.index - (pool[index - 1]?.part.step.index ?? 0) <= 2,
+    );
+    return suspect === sighting && adjacent ? reading : undefined;
+  }
+  // Tests of a tool print that tool's failures. The exit status and the last summary then overrule them.
+  const last = status.ok && !invocation?.statusIsMeaningless && view ? runner?.read(view.lines).at(-1) : undefined;
+  return last?.outcome === "passed" ? last : reading;
+}
+
+function hostSelection(host: HostRole, { invocation, runner }: Sighting) {
+  if (host.bare) return undefined;
+  if (
+    invocation &&
+    (host.targets.some((target) => invocation.targets.includes(target)) ||
+      host.targets.some((target) => target.startsWith(".")))
+  )
+    return invocation;
+  return !runner || runner.kind === host.kind || host.kind === "checks" ? host : undefined;
+}
+
+function failureOutput(lines: readonly string[]): string {
+  const text = lines.join("\n");
+  const half = MAX_FAILURE_OUTPUT / 2;
+  return detached(text.length > MAX_FAILURE_OUTPUT ? `${text.slice(0, half)}\n${text.slice(-half)}` : text);
+}
