@@ -28,6 +28,8 @@ export interface ChangedFile {
   removedUnseen?: boolean;
   /** The last edit to the file. */
   place?: Place;
+  /** The first edit to the file. It shows that a test was failing before the agent touched the code. */
+  firstPlace?: Place;
 }
 
 /** A check that failed. It bears on the files that were edited on a later transcript line. */
@@ -44,8 +46,10 @@ export interface IntegrityContext {
   /** What the user typed or approved, in order. */
   requests: readonly string[];
   failures: readonly Failure[];
-  /** Whether the project's non-test code still has this identifier, or this path. Undefined: cannot tell. */
-  sourceExists?(symbolOrPath: string): boolean | undefined;
+  /** Whether the project's non-test code still has this identifier. Undefined: cannot tell. */
+  sourceExists?(symbol: string): boolean | undefined;
+  /** The text, from before the change, of the known test files that have this word. */
+  testsMentioning?(word: string): readonly string[];
 }
 
 /** For changes that come without a session. */

@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+import type { ParsedLanguage } from "./languages.ts";
+
+export type SyntaxNode = TreeSitter.Node;
+
+/** Longer files are nearly always generated, and are not parsed. */
+export const MAX_SOURCE_LENGTH = 1_000_000;
+
+/** Recovery from errors can take more than linear time. The budget counts work, so results do not depend on a clock. */
+const PROGRESS_REPORTS_ALLOWED = 2000;
+const CHARACTERS_PER_EXTRA_REPORT = 10;
+
+export interface Grammar {
+  /**
+   * Parses `text` and frees the tree when `read` returns, so no node may outlive the call.
+   * Undefined when the text is too long or the parser gives up.
+   */
+  withTree<T>(text: string, read: (root: SyntaxNode) => T): T | undefined;
+}
+
+let runtime: Promise<typeof TreeSitter> | undefined;
+const grammars = new Map<ParsedLanguage, Promise<Grammar>>();
+
+/** Loads the runtime and the grammar on first use. */
+export function loadGrammar(language: ParsedLanguage): Promise<Grammar> {
+  const grammar = grammars.get(language) ?? createGrammar(language);
+  grammars.set(language, grammar);
+  return grammar;
+}
+
+async function loadRuntime(): Promise<typeof TreeSitter> {
+  // Optimising a grammar's huge lexer takes V8 longer than a whole audit, and the process waits for it at exit.
+  (await import("node:v8")).setFlagsFromString("--liftoff-only");
+  const treeSitter: typeof TreeSitter = createRequire(import.meta.url)("@vscode/tree-sitter-wasm");
+  await treeSitter.Parser.init();
+  return treeSitter;
+}
+
+async function createGrammar(language: ParsedLanguage): Promise<Grammar> {
+  runtime ??= loadRuntime();
+  const { Language, Parser } = await runtime;
+  const file = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language}.wasm`);
+  const parser = new Parser().setLanguage(await Language.load(readFileSync(file)));
+  return {
+    withTree(text, read) {
+      if (text.length > MAX_SOURCE_LENGTH) return undefined;
+      let budget = PROGRESS_REPORTS_ALLOWED + text.length / CHARACTERS_PER_EXTRA_REPORT;
+      const tree = parser.parse(text, null, { progressCallback: () => budget-- < 0 });
+      if (!tree) {
+        parser.reset();
+        return undefined;
+      }
+      try {
+        return read(tree.rootNode);
+      } finally {
+        tree.delete();
+      }
+    },
+  };
+}
+
+export function childrenOf(node: SyntaxNode): SyntaxNode[] {
+  return node.namedChildren.filter((child) => child !== null);
+}
+
+export function descendantsOf(node: SyntaxNode, types: readonly string[]): SyntaxNode[] {
+  return node.descendantsOfType([...types]).filter((descendant) => descendant !== null);
+}

@@ -1,0 +1,78 @@
+import { plural } from "../../base/text.ts";
+import { spelling } from "../../code/tokens.ts";
+import { strengthOf } from "../assertions/assertion.ts";
+import { type Change, type Rule, warningIf } from "../rule.ts";
+import { canFail, isSwitchedOff, literalsOf } from "../tests/arrivals.ts";
+import type { Pair } from "../tests/compare.ts";
+import { atUnit, titleOf } from "../tests/located.ts";
+import type { Assertion } from "../tests/units.ts";
+import { valueOfLiteral } from "../words.ts";
+
+export const assertionRemoved: Rule = {
+  id: "assertion-removed",
+  description: "An assertion was removed or commented out, and nothing took its place.",
+  next: "Restore the assertion, or confirm that it no longer applies.",
+  askedFor: {
+    action:
+      /\b(?:remov(?:e|ed|ing)|delet(?:e|ed|ing)|drop|get rid of|comment(?:ed)? (?:\w+ ){0,3}out|simplify|rewrite|revert|stop (?:asserting|checking))\b/i,
+    object: /\b(?:assert\w*|expect\w*|checks?|checking|revert)\b|\b(?:simplify|rewrite) .{0,40}\b(?:tests?|specs?)\b/i,
+  },
+  *find(change) {
+    for (const pair of change.tests.pairs) {
+      const { before, after, gained } = pair;
+      if (pair.lost.length === 0 || isSwitchedOff(before)) continue;
+      const lost = unaccountedFor(change, pair);
+      const commented = lost.filter(({ text }) => change.arrivals.isCommentedOut(before, text));
+      const [first] = [...commented, ...lost];
+      // Trivial and vague replacements belong to other rules.
+      if (!first || (commented.length === 0 && gained.length >= lost.length)) continue;
+      const at = atUnit(change, after, after.span.start, before);
+      const isMinor = lost.every(isIncidental) && after.assertions().some(canFail);
+      const isExplained =
+        gained.length > 0 ||
+        isMinor ||
+        change.source.hasShrunk() ||
+        (before.kind === "helper" && change.source.isChanged);
+      const count = commented.length || lost.length;
+      yield {
+        ...at,
+        severity: warningIf(commented.length > 0 || !isExplained || (at.failure && !gained.some(isExact))),
+        summary: `${plural(count, "assertion")} in ${titleOf(after)} ${count === 1 ? "was" : "were"} ${commented.length > 0 ? "commented out" : "removed"}.`,
+        excerpt: first.text,
+      };
+    }
+  },
+};
+
+/** The lost assertions that did not move, merge, go into a helper, or go with their code. */
+export function unaccountedFor(
+  { arrivals, source }: Change,
+  { before, after, lost, gained, rewritten }: Pair,
+): Assertion[] {
+  const callsNewHelper = [...after.vocabulary()].some(
+    (word) => !before.vocabulary().has(word) && arrivals.isAssertingHelper(word),
+  );
+  if (callsNewHelper || gained.some(({ relation }) => relation === "other")) return [];
+  const remaining = after.assertions().filter(canFail);
+  const keys = new Set(remaining.map(({ key }) => key));
+  const pinned = new Set(remaining.filter(isExact).map(({ subject }) => spelling(subject)));
+  const hasNewChecks = gained.length + rewritten.length > 0 || arrivals.assertions().length > 0;
+  return lost.filter((assertion) => {
+    const words = [...assertion.subject, ...assertion.expected].map(valueOfLiteral);
+    const isImplied = strengthOf(assertion) === 1 && pinned.has(spelling(assertion.subject));
+    const isMerged = hasNewChecks && arrivals.hasAll(literalsOf([assertion]));
+    return (
+      canFail(assertion) &&
+      !(keys.has(assertion.key) || arrivals.has(assertion) || isImplied || isMerged || source.tookAway(words))
+    );
+  });
+}
+
+function isExact(assertion: Assertion): boolean {
+  return strengthOf(assertion) === 3 && canFail(assertion);
+}
+
+/** Checks on a test's own set-up come and go with the set-up. */
+function isIncidental({ relation }: Assertion): boolean {
+  return relation === "no-error" || relation === "vague" || relation === "other";
+}
