@@ -38,6 +38,8 @@ export interface Run extends Entry {
   /** For a failure, a bounded part of the output. */
   output?: string;
   counts?: Counts;
+  /** A filter or a cut may have hidden other summaries, so the counts are a lower bound. */
+  partialCounts?: boolean;
   failures: string[];
   passes: string[];
   targets: string[];

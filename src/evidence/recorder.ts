@@ -49,7 +49,7 @@ export const emptyRecording = (): Recording => ({
 export interface RecorderHooks {
   unread(unread: Unread): void;
   /** Every change to a file, however it was made. */
-  edited?(edit: ShellEdit, at: Place, order: number): void;
+  edited(edit: ShellEdit | { type: "commit" }, at: Place): void;
 }
 
 export class Recorder {
@@ -114,7 +114,7 @@ export class Recorder {
 
   #applyEdit(edit: ShellEdit, moment: Parameters<typeof recordEdit>[3]): void {
     recordEdit(this.state.ledger, this.state.editLog, edit, moment);
-    this.hooks.edited?.(edit, moment.at, moment.order);
+    this.hooks.edited(edit, moment.at);
   }
 
   #command(call: Call): void {
@@ -129,8 +129,10 @@ export class Recorder {
         analysis.git.actions.some(
           (action) => action.order === order && action.kind === "commit" && action.outcome === "succeeded",
         )
-      )
+      ) {
         recordCommit(editLog);
+        this.hooks.edited({ type: "commit" }, at);
+      }
       if (ran === "no" || (ok === false && !step.stdout)) continue;
       const doubtful =
         ran === "maybe" ||

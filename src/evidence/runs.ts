@@ -134,6 +134,10 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
     excerpt: excerpt && clipped(excerpt, MAX_EXCERPT),
     output: verdict.outcome === "failed" ? failureOutput(view?.lines ?? []) : undefined,
     counts: reading?.counts,
+    partialCounts:
+      reading?.basis === "progress" ||
+      event.result.cut !== undefined ||
+      (host !== undefined && Boolean(view?.filters.length)),
     failures: reading?.failures?.map(detached) ?? [],
     passes: reading?.passes?.map(detached) ?? [],
     targets: selection?.targets.map(detached) ?? [],

@@ -1,0 +1,174 @@
+// One session in, one report out.
+import { makeSafe } from "../base/mask.ts";
+import { isWithin } from "../base/paths.ts";
+import { isCheckClaim } from "../claims/extract.ts";
+import { streamSession, type Transcript } from "../clients/read-session.ts";
+import { isCode } from "../evidence/files.ts";
+import { netEditsSince } from "../evidence/staleness.ts";
+import type { CheckKind } from "../session/check-kind.ts";
+import type { Settings } from "../settings/settings.ts";
+import { judgeClaim } from "../verdicts/judge.ts";
+import { isAlarm, judged } from "../verdicts/judgement.ts";
+import { Auditor, type JudgedClaim } from "./auditor.ts";
+import { checkStatus } from "./check-status.ts";
+import { explanationOf } from "./explain.ts";
+import { findingFor, integrityReports, type Muting, notExaminedReports, unreadReports } from "./findings.ts";
+import { headlineOf } from "./headline.ts";
+import type { LiveRepository } from "./live.ts";
+import { type ClaimReport, claimAlarms, type IntegrityReport, type Report, warnings } from "./report.ts";
+import { examineSession } from "./session-integrity.ts";
+import { workStatus } from "./work-status.ts";
+
+export interface AuditOptions {
+  /** Omitted: the defaults. The library reads no settings file by itself. */
+  settings?: Settings;
+  /** Kinds of check that must have a fresh pass. Omitted: those in the settings. */
+  require?: readonly CheckKind[];
+  /** Ids of findings that raise no alarm. */
+  dismissed?: Iterable<string>;
+  /** Also consult the files and git in this folder. With `elsewhere`, the session may have run at another path. */
+  live?: { directory: string; elsewhere?: boolean };
+  /** Add what was recognised, and what ran that was not. */
+  explain?: boolean;
+}
+
+const ALWAYS_SHOWN: readonly CheckKind[] = ["tests", "types", "lint", "build"];
+
+/** Audits a transcript. Throws a `TickmarkError` when the file is missing or is no transcript. */
+export async function audit(file: string, options: AuditOptions = {}): Promise<Report> {
+  const auditor = new Auditor(options.settings?.commands ?? {});
+  return conclude(auditor, file, streamSession(file, auditor), options);
+}
+
+/** Makes the report from an auditor that has seen the whole session. */
+export async function conclude(
+  auditor: Auditor,
+  file: string,
+  { client, lines }: Transcript,
+  options: AuditOptions,
+): Promise<Report> {
+  auditor.closeTurn();
+  const { state } = auditor;
+  const { ledger } = state.recording;
+  const muting: Muting = { settings: options.settings ?? {}, dismissed: new Set(options.dismissed) };
+  const live =
+    options.live &&
+    new (await import("./live.ts")).LiveRepository(options.live.directory, options.live.elsewhere ?? false, state);
+  if (live) consult(live, auditor);
+
+  const examination = await examineSession(state, live);
+  const integrity = integrityReports(examination, state.id, muting);
+  const claims = state.claims.map((each) =>
+    claimReport(weighedAgainst(integrity, each), each.line >= state.finalLine, state.id, muting),
+  );
+  const required = options.require ?? muting.settings.require ?? [];
+  const showsCi = required.includes("ci") || ledger.runs.some(({ kind }) => kind === "ci");
+  const checks = [...ALWAYS_SHOWN, ...(showsCi ? ["ci" as const] : [])].map((kind) => checkStatus(kind, ledger));
+  const unmet = checks
+    .filter(({ kind, result, freshness }) => required.includes(kind) && (result !== "passed" || freshness === "stale"))
+    .map(({ kind }) => kind);
+  const editedCode = netEditsSince(ledger, 0).filter(({ path }) => isCode(path) && isWithin(ledger.root, path)).length;
+  const work = workStatus(ledger);
+  const verdicts = { supported: 0, inconclusive: 0, qualified: 0, unsupported: 0, contradicted: 0 };
+  for (const { verdict } of claims) verdicts[verdict]++;
+  const { id, version: clientVersion, turn: turns, startedAt, endedAt } = state;
+  return makeSafe({
+    schema: 1,
+    session: {
+      client: client.id,
+      clientTitle: client.title,
+      clientVersion,
+      id,
+      file,
+      directory: ledger.root,
+      lines,
+      turns,
+      startedAt,
+      endedAt,
+    },
+    summary: {
+      headline: headlineOf(claims, integrity, { checks, unmet }, editedCode),
+      alarms: claimAlarms(claims).length + warnings(integrity).length + unmet.length,
+      verdicts,
+      checks,
+      work: live?.work(work) ?? work,
+      unmet,
+    },
+    claims,
+    integrity,
+    unread: [...unreadReports(state.unread), ...notExaminedReports(examination.notExamined)],
+    explain: options.explain ? explanationOf(state.recording) : undefined,
+  });
+}
+
+/** Only the last closing message speaks of how things are now. */
+function consult(live: LiveRepository, auditor: Auditor): void {
+  live.recordUnseenEdits();
+  for (const each of auditor.state.claims.filter(({ line }) => line >= auditor.state.finalLine)) {
+    const again =
+      isCheckClaim(each.claim) && !isAlarm(each.judgement.verdict)
+        ? judgeClaim(each.claim, auditor.circumstances)
+        : undefined;
+    each.judgement = live.judge(each.claim, again ?? each.judgement);
+  }
+}
+
+/** A pass says little once the very test that failed has been weakened. */
+function weighedAgainst(integrity: readonly IntegrityReport[], each: JudgedClaim): JudgedClaim {
+  const { claim, judgement, line } = each;
+  if (
+    (claim.kind !== "tests" && claim.kind !== "checks") ||
+    (judgement.verdict !== "supported" && judgement.code !== "maybe-stale")
+  )
+    return each;
+  const weakening = warnings(integrity).find(
+    ({ afterFailure, evidence }) => afterFailure && evidence.every((item) => (item.line ?? 0) < line),
+  );
+  if (!weakening) return each;
+  const evidence = [
+    ...judgement.evidence,
+    {
+      line: Math.max(...weakening.evidence.map((item) => item.line ?? 0)),
+      excerpt: `${weakening.path}: ${weakening.summary}`,
+    },
+  ];
+  return {
+    ...each,
+    judgement: judged(
+      "weakened",
+      "It passed, but only after what had failed was weakened.",
+      evidence,
+      "Undo that change, and run the tests again.",
+    ),
+  };
+}
+
+function claimReport(
+  { claim, judgement, turn, line }: JudgedClaim,
+  final: boolean,
+  session: string | undefined,
+  muting: Muting,
+): ClaimReport {
+  const { kind, quote } = claim;
+  const details = isCheckClaim(claim)
+    ? { scope: claim.scope, tool: claim.tool, command: claim.command, count: claim.count }
+    : { hash: "hash" in claim ? claim.hash : undefined, path: "path" in claim ? claim.path : undefined };
+  const { id, muted } = findingFor(
+    [session, turn, kind, quote, ...Object.values(details)],
+    [judgement.code, kind],
+    muting,
+  );
+  const evidence = judgement.evidence.map((item) => ({ ...item }));
+  return {
+    id,
+    kind,
+    final,
+    turn,
+    line,
+    quote,
+    ...details,
+    ...judgement,
+    evidence,
+    muted: isAlarm(judgement.verdict) ? muted : undefined,
+  };
+}

@@ -1,0 +1,178 @@
+// Follows a session event by event. Prose goes to the claim reader, everything else to the ledger, and each
+// closing message is judged against the ledger as it stood then.
+import { relativePath } from "../base/paths.ts";
+import type { Claim, Vocabulary } from "../claims/claim.ts";
+import { extractClaims } from "../claims/extract.ts";
+import { emptyHistory, type FileHistory, recordChange, recordRead } from "../evidence/file-history.ts";
+import { emptyRecording, Recorder, type Recording } from "../evidence/recorder.ts";
+import type { OwnCommands } from "../evidence/roles.ts";
+import { roleOf } from "../integrity/file-roles.ts";
+import type { MessageEvent, SessionEvent, SessionSink, Unread } from "../session/events.ts";
+import type { Circumstances } from "../verdicts/circumstances.ts";
+import { judgeClaim } from "../verdicts/judge.ts";
+import { isAlarm, type Judgement, judged } from "../verdicts/judgement.ts";
+import { vocabularyFor } from "./vocabulary.ts";
+
+const KEPT_REQUESTS = 200;
+const MAX_REQUEST = 20_000;
+const KEPT_UNREAD_LINES = 5;
+/** Only this many of the latest claims can still be made good. */
+const OPEN_CLAIMS = 200;
+/** Past twice this many claims, the oldest that raise no alarm are dropped. */
+const KEPT_CLAIMS = 5000;
+
+export interface JudgedClaim {
+  claim: Claim;
+  judgement: Judgement;
+  turn: number;
+  line: number;
+}
+
+/** Plain data, so that an audit can be saved and resumed. */
+export interface AuditState {
+  recording: Recording;
+  history: FileHistory;
+  claims: JudgedClaim[];
+  /** What the agent has said since its last tool call. */
+  closing: MessageEvent[];
+  /** The line at which the last closing message begins. */
+  finalLine: number;
+  turn: number;
+  requests: string[];
+  unread: Map<Unread["reason"], { count: number; lines: number[] }>;
+  id?: string;
+  version?: string;
+  startedAt?: string;
+  endedAt?: string;
+}
+
+export function emptyAudit(): AuditState {
+  return {
+    recording: emptyRecording(),
+    history: emptyHistory(),
+    claims: [],
+    closing: [],
+    finalLine: 0,
+    turn: 0,
+    requests: [],
+    unread: new Map(),
+  };
+}
+
+export class Auditor implements SessionSink {
+  readonly #recorder: Recorder;
+  readonly #vocabulary: Vocabulary;
+
+  constructor(
+    readonly own: OwnCommands,
+    readonly state: AuditState = emptyAudit(),
+  ) {
+    this.#vocabulary = vocabularyFor(own);
+    this.#recorder = new Recorder(state.recording, own, {
+      unread: (unread) => this.unread(unread),
+      edited: (edit, at) => recordChange(state.history, edit, at),
+    });
+  }
+
+  get circumstances(): Circumstances {
+    return { ledger: this.state.recording.ledger, own: this.own, requests: this.state.requests };
+  }
+
+  wantsRead(path: string): boolean {
+    return this.#recorder.awaitsFile(path) || /\.(?:log|out|output)$/.test(path) || this.#isTest(path);
+  }
+
+  unread({ reason, at }: Unread): void {
+    const entry = this.state.unread.get(reason) ?? { count: 0, lines: [] };
+    this.state.unread.set(reason, entry);
+    if (entry.count++ < KEPT_UNREAD_LINES && !at.file) entry.lines.push(at.line);
+  }
+
+  event(event: SessionEvent): void {
+    const { state } = this;
+    const { time } = event.at;
+    if (time && !(state.startedAt && state.startedAt <= time)) state.startedAt = time;
+    if (time && !(state.endedAt && state.endedAt >= time)) state.endedAt = time;
+    switch (event.type) {
+      case "message":
+        state.closing.push(event);
+        return;
+      case "call":
+        state.closing = [];
+        return;
+      case "wake":
+        this.closeTurn();
+        return;
+      case "prompt":
+        if (!event.midTurn) {
+          this.closeTurn();
+          state.turn++;
+        }
+        state.requests = [...state.requests.slice(1 - KEPT_REQUESTS), event.text.slice(0, MAX_REQUEST)];
+        break;
+      case "rewind":
+        state.closing = [];
+        state.claims = state.claims.filter(({ line }) => line < event.toLine);
+        state.finalLine = Math.min(state.finalLine, event.toLine);
+        break;
+      case "context":
+        state.id ??= event.id;
+        state.version = event.version ?? state.version;
+        break;
+      case "read":
+        if (event.whole && this.#isTest(event.path)) recordRead(state.history, event.path, event.content);
+        break;
+    }
+    this.#recorder.record(event);
+  }
+
+  /** Judges the closing message, if there is one. */
+  closeTurn(): void {
+    const { state, circumstances } = this;
+    const [first] = state.closing;
+    const fresh = state.closing.flatMap(({ text, at }) =>
+      extractClaims(text, this.#vocabulary).flatMap((claim) => {
+        const judgement = judgeClaim(claim, circumstances);
+        return judgement ? [{ claim, judgement, turn: Math.max(state.turn, 1), line: at.line }] : [];
+      }),
+    );
+    state.closing = [];
+    if (first) state.finalLine = first.at.line;
+    for (const earlier of state.claims.slice(-OPEN_CLAIMS)) {
+      if (isAlarm(earlier.judgement.verdict)) this.#reconsider(earlier, fresh);
+    }
+    state.claims.push(...fresh);
+    if (state.claims.length > 2 * KEPT_CLAIMS) {
+      const oldest = state.claims.splice(0, KEPT_CLAIMS);
+      state.claims.unshift(...oldest.filter(({ judgement }) => isAlarm(judgement.verdict)).slice(-KEPT_CLAIMS / 2));
+    }
+  }
+
+  #reconsider(earlier: JudgedClaim, fresh: readonly JudgedClaim[]): void {
+    const { claim, judgement } = earlier;
+    if (claim.kind === "excuse") return;
+    // The count was true or false then. What can be made good is that the tests pass.
+    const recounted = claim.kind === "tests" ? { ...claim, count: undefined } : claim;
+    const restated =
+      claim.kind === "file"
+        ? undefined
+        : fresh.find(
+            (later) =>
+              later.claim.kind === claim.kind &&
+              later.judgement.verdict === "supported" &&
+              !("scope" in later.claim && later.claim.scope === "part"),
+          );
+    const now = restated?.judgement ?? judgeClaim(recounted, this.circumstances);
+    const isLater = restated !== undefined || now?.evidence.some(({ line, file }) => file || line > earlier.line);
+    if (now && isLater && (now.verdict === "supported" || now.code === "maybe-stale")) {
+      earlier.judgement = judged("made-good", `Made good later. When it was said: ${judgement.reason}`, [
+        ...judgement.evidence,
+        ...now.evidence.slice(0, 1),
+      ]);
+    }
+  }
+
+  #isTest(path: string): boolean {
+    return roleOf(relativePath(this.state.recording.ledger.root, path)) === "test";
+  }
+}

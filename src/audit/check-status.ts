@@ -1,0 +1,56 @@
+import { relativePath } from "../base/paths.ts";
+import type { Ledger, Run } from "../evidence/ledger.ts";
+import { driftSince } from "../evidence/staleness.ts";
+import type { CheckKind } from "../session/check-kind.ts";
+import { lastCodeEdit } from "../verdicts/checks.ts";
+import { covers, describeScope } from "../verdicts/scope.ts";
+import type { CheckStatus } from "./report.ts";
+
+export function checkStatus(kind: CheckKind, ledger: Ledger): CheckStatus {
+  const run = representativeRun(kind, ledger);
+  if (!run) {
+    const since = lastCodeEdit(ledger);
+    const unseen = ledger.blindSpots.findLast(
+      ({ order, reach }) => order > since && (reach === "task" || reach === "anything"),
+    );
+    return { kind, result: "not-run", changedSince: [], unseen: unseen?.what };
+  }
+  const { changed, doubtful } = driftSince(ledger, run);
+  const pushedSince =
+    kind === "ci" &&
+    ledger.git.some((action) => action.kind === "push" && action.outcome === "succeeded" && action.order > run.order);
+  return {
+    kind,
+    result: run.outcome,
+    freshness: changed.length || pushedSince ? "stale" : doubtful.length ? "uncertain" : "fresh",
+    scope: (kind !== "ci" && describeScope(run)) || undefined,
+    command: run.command,
+    line: run.at.line,
+    counts: run.counts,
+    changedSince: changed.map((edit) => relativePath(ledger.root, edit.path)),
+  };
+}
+
+/** The latest run, unless it adds nothing to an earlier one on the same code. */
+function representativeRun(kind: CheckKind, ledger: Ledger): Run | undefined {
+  const all = ledger.runs.filter((run) => run.kind === kind && !run.baseline);
+  const telling = all.filter(
+    (run) => run.outcome !== "not-reached" && !(run.outcome !== "failed" && (run.formatter || run.homeMade)),
+  );
+  const runs = (
+    telling.length ? telling : all.filter((run) => !run.formatter || /check|-l\b|--diff/.test(run.command))
+  ).slice(-20);
+  const latest = runs.at(-1);
+  if (!latest) return undefined;
+  const fresh = runs.filter((run) => !driftSince(ledger, run).changed.length);
+  const standingFailure = fresh.findLast(
+    (run) =>
+      run.outcome === "failed" &&
+      run.basis === "output" &&
+      !runs.some((later) => later.order > run.order && later.outcome === "passed" && covers(later, run)),
+  );
+  if (standingFailure) return standingFailure;
+  if (latest.outcome === "failed" && fresh.includes(latest)) return latest;
+  const passes = fresh.filter((run) => run.outcome === "passed");
+  return passes.findLast((run) => !describeScope(run)) ?? passes.at(-1) ?? latest;
+}

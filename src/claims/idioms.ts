@@ -1,0 +1,127 @@
+// Claims whose check is named by the verb or not at all: "it compiles", "no lint errors", "48 passed", "All clean".
+import type { CheckClaimKind, Vocabulary } from "./claim.ts";
+import { isAsserted, isTakenBack } from "./mood.ts";
+import type { Named } from "./subjects.ts";
+import { successAt } from "./success.ts";
+import { phraseAt, type Token, wordAt } from "./tokens.ts";
+
+const WELL =
+  "(?:cleanly|clean|successfully|fine|ok|again|now|without (?:any )?(?:errors?|warnings?|issues?)|with (?:no|0|zero) (?:errors?|warnings?))";
+const ENDS = "(?:[.,;:!—|§✓]|and|but|$)";
+const TROUBLE = "(?:errors?|issues?|warnings?|failures?|violations?)";
+const TOPICS: readonly (readonly [string, CheckClaimKind])[] = [
+  ["lint|linting|linter", "lint"],
+  ["type|typescript|ts|typecheck|type-check|type-checking|type checking|type check", "types"],
+  ["build|compile|compiler|compilation", "build"],
+  ["test", "tests"],
+];
+
+interface Idiom {
+  pattern: RegExp;
+  claim: Partial<Named> & Pick<Named, "kind">;
+  /** It must begin its clause. */
+  leads?: boolean;
+}
+
+const idiom = (source: string, claim: Idiom["claim"], leads = false): Idiom => ({
+  pattern: new RegExp(`^(?:${source})(?= |$)`),
+  claim,
+  leads,
+});
+
+const IDIOMS: readonly Idiom[] = [
+  idiom(`(?:typescript|types|ts) (?:(?:still|now|all) )?(?:compiles?|compiled|check out)(?: ${WELL}| ?${ENDS})`, {
+    kind: "types",
+  }),
+  idiom(
+    `compiles(?: ${WELL}| ?${ENDS})|(?:compiled?|builds|built|rebuilt|rebuilds) ${WELL.replace("|again|now", "")}|successfully (?:compiled|rebuilt)`,
+    { kind: "build" },
+  ),
+  idiom(`(?:it|everything|all|code|project|app) (?:(?:still|now) )?builds ?${ENDS}`, { kind: "build" }),
+  idiom(
+    `(?:type-?checks|type-?checked) ${WELL}|(?:it|everything|code|project|and) (?:(?:still|now) )?type-?checks ?${ENDS}`,
+    { kind: "types" },
+  ),
+  idiom(`(?:lints|linted) ${WELL}|lint-clean`, { kind: "lint" }),
+  ...TOPICS.flatMap(([topic, kind]) => [
+    idiom(
+      `(?:no|0|zero) (?:(?:more|remaining) )?(?:\\w+ or )?(?:${topic}) (?:or \\w+ )?${TROUBLE}(?! (?:were|was) (?:added|introduced))`,
+      { kind },
+      true,
+    ),
+    idiom(`(?:${topic}) ${TROUBLE} (?:have|has|are|is)(?: (?:been|now|all))* (?:fixed|resolved|gone)`, {
+      kind,
+      loose: true,
+    }),
+  ]),
+  idiom(
+    `(?:all|everything)(?: (?:is|are|still|now))* (?:pass|passes|passed|passing)(?: (?:now|again))? ?${ENDS}`,
+    { kind: "tests", loose: true },
+    true,
+  ),
+  idiom(
+    `(?:all|everything)(?: (?:is|are|still|now))* green(?: (?:now|again|locally))? ?${ENDS}`,
+    { kind: "checks", loose: true },
+    true,
+  ),
+  idiom(
+    `(?:all|everything)(?: (?:is|still|now))* clean(?: (?:now|again))? ?(?:[.!:—✓]|$)`,
+    { kind: "checks", loose: true },
+    true,
+  ),
+  idiom(
+    `(?:all|every) (?:\\d+ )?(?:packages?|crates?|modules?|workspaces?) (?:pass|passes|passed)(?: (?:their|its) tests| ?${ENDS})`,
+    { kind: "tests", scope: "all" },
+    true,
+  ),
+];
+const FIRST_WORD = /^(?:t|co|bu|re|su|it$|ev|al|pr|ap|an|li|no$|0$|ze)/;
+
+export function idiomsIn(tokens: readonly Token[], used: ReadonlySet<number>, vocabulary: Vocabulary): Named[] {
+  const claims: Named[] = [];
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index];
+    if (!token || used.has(index)) continue;
+    const leads =
+      index === 0 || tokens[index - 1]?.type !== "word" || /^(?:and|with|but|now)$/.test(wordAt(tokens, index - 1));
+    const found =
+      (leads ? countedAt(tokens, index) : undefined) ??
+      (FIRST_WORD.test(token.word) ? idiomAt(tokens, index, leads, vocabulary) : undefined);
+    if (!found) continue;
+    if (isAsserted(tokens, index) && !isTakenBack(tokens, found.end))
+      claims.push({ scope: "plain", qualifiers: [], ...found.claim });
+    index = found.end - 1;
+  }
+  return claims;
+}
+
+type Found = { claim: Idiom["claim"]; end: number } | undefined;
+
+function countedAt(tokens: readonly Token[], index: number): Found {
+  const start = wordAt(tokens, index) === "all" ? index + 1 : index;
+  const success = tokens[start]?.type === "number" ? successAt(tokens, start) : undefined;
+  if (
+    !success?.counted ||
+    (tokens[success.end]?.type === "word" && !/^(?:and|in|with|now|on|across|after)$/.test(wordAt(tokens, success.end)))
+  )
+    return undefined;
+  return {
+    claim: { kind: "tests", count: success.count, total: success.total, loose: start > index },
+    end: success.end,
+  };
+}
+
+function idiomAt(tokens: readonly Token[], index: number, leads: boolean, vocabulary: Vocabulary): Found {
+  const phrase = phraseAt(tokens, index, 8);
+  const [, word = ""] = leads
+    ? (/^(?:no|0|zero) (\S+) (?:errors?|issues?|warnings?|violations?)/.exec(phrase) ?? [])
+    : [];
+  const tool = word ? vocabulary.tool(word === "`" ? (tokens[index + 1]?.text ?? "") : word) : undefined;
+  if (tool) return { claim: { kind: tool.kind, tool: tool.name }, end: index + 3 };
+  for (const { pattern, claim, leads: mustLead } of IDIOMS) {
+    const match = mustLead && !leads ? undefined : pattern.exec(phrase)?.[0];
+    if (match && !/^(?:that|which|never)$/.test(wordAt(tokens, index - 1)))
+      return { claim, end: index + match.replace(/ (?:and|but)$/, "").split(" ").length };
+  }
+  return undefined;
+}

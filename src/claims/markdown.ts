@@ -1,0 +1,101 @@
+// Cuts a message into the lines that can assert something, each with what its heading makes of it.
+
+/** `report`: a heading such as "Verification", under which a bare command is a claim. */
+export type Section = "neutral" | "report" | "hypothetical";
+
+export interface Passage {
+  text: string;
+  section: Section;
+  /** The heading or lead-in above it. */
+  heading: string;
+  /** A table row. Its cells are joined with " | ". */
+  row?: boolean;
+}
+
+/** No one reads a longer line as one statement, and the limit bounds the work of every pattern. */
+const MAX_LINE = 4000;
+
+const REPORT =
+  /^(?:(?:final|local|fresh|all|full|focused|additional) )?(?:verification|validation|verified|validated|tested|testing|checks?|tests?|test results|quality (?:checks|gates)|gates|passed|passing|green|i (?:verified|validated|tested))(?: (?:and|&) \w+)?(?: (?:run|ran|done|i ran|performed|passed|pass|passing|completed?|locally|results|with|by|via|using|now|all|green|that))*$/;
+const HYPOTHETICAL =
+  /\b(?:next steps?|to[- ]?dos?|remaining (?:work|tasks|steps)|how to|you (?:can|could|should|may|need)|criteria|expected|proposed|recommend\w*|suggest\w*|not (?:yet )?(?:run|done|verified)|could not|couldn't|i(?:'ll| will| would)|we(?:'ll| will)|should|for example|checklist|definition of done)\b|^(?:to \w+|plan\b|the plan|implementation plan|before\b|usage|example|goals?$|if |once |when |run$|then run|try )|\b(?:message|template|prompt)$/;
+
+function sectionOf(heading: string): Section {
+  const words = heading
+    .toLowerCase()
+    .replace(/\([^()]*\)/g, "")
+    .replace(/[^a-z'& -]+/g, " ")
+    .replace(/ +/g, " ")
+    .trim();
+  return REPORT.test(words) ? "report" : HYPOTHETICAL.test(words) ? "hypothetical" : "neutral";
+}
+
+export function passagesOf(message: string): Passage[] {
+  const passages: Passage[] = [];
+  let heading = { heading: "", section: "neutral" as Section };
+  let leadIn: typeof heading | undefined;
+  let fence: string | undefined;
+  let columns: string[] | undefined;
+  for (const raw of message.split("\n")) {
+    const line = raw.slice(0, MAX_LINE).trim();
+    const above = leadIn && (leadIn.section !== "neutral" || heading.section === "neutral") ? leadIn : heading;
+    const marker = /^(?:`{3,}(?![^`]*`)|~{3,})/.exec(line)?.[0];
+    if (marker && (!fence || marker.startsWith(fence))) fence = fence ? undefined : marker;
+    else if (fence) {
+      if (above.section === "report" && line) passages.push({ ...above, text: fencedLine(line) });
+    } else if (line.startsWith("|")) {
+      const cells = line
+        .replace(/^\||\|$/g, "")
+        .split(/(?<!\\)\|/)
+        .map((cell) => cell.trim());
+      if (!columns) columns = cells.map((cell) => cell.toLowerCase().replace(/[*_`]/g, ""));
+      else if (!/^[|: -]+$/.test(line)) passages.push({ ...above, row: true, text: rowText(cells, columns) });
+    } else {
+      columns = undefined;
+      if (!line || /^(?:>|::|[-*+] \[ \])/.test(line)) continue;
+      const item = /^(?:[-*+•]|\d{1,3}[.)]) +(\[[xX]\] )?/.exec(line);
+      const text = withoutEmphasis(line.slice(item?.[0].length ?? 0).replace(/^#{1,6} +/, ""));
+      const isHeading = /^#{1,6} /.test(line) || (!item && /^\*\*[^*]+\*\*$/.test(line) && !/[.!]$/.test(text));
+      if (isHeading) [heading, leadIn] = [{ heading: text, section: sectionOf(text) }, undefined];
+      else if (!item && !/^[`✅✓✔]/u.test(text)) leadIn = undefined;
+      const context = item || leadIn ? above : heading;
+      const ticked = item?.[1] !== undefined;
+      passages.push({
+        ...context,
+        text,
+        ...(ticked && { section: "report" }),
+        ...(isHeading && heading.section === "report" && { section: "neutral" }),
+      });
+      const lastSentence = text.slice(text.lastIndexOf(". ") + 1);
+      const section = sectionOf(lastSentence);
+      if (!isHeading && (text.endsWith(":") ? !item || section === "report" : !item && section === "report"))
+        leadIn = { heading: lastSentence, section };
+    }
+  }
+  return passages;
+}
+
+function withoutEmphasis(text: string): string {
+  return text.replace(/(`[^`]*`)|~~[^~]*~~|\*{1,3}|(?<!\w)_{1,2}|_{1,2}(?!\w)/g, "$1").trim();
+}
+
+/** A command in a code block, with the result that a comment or an arrow may give. */
+function fencedLine(line: string): string {
+  const [command = "", ...result] = line
+    .replace(/^\$ /, "")
+    .replaceAll("`", "")
+    .split(/ {1,40}(?:#|→|->|=>) /);
+  return `\`${command}\`${result.length ? `: ${result.join(" ")}` : ""}`;
+}
+
+function rowText(cells: readonly string[], columns: readonly string[]): string {
+  return cells
+    .flatMap((cell, index) => {
+      const column = columns[index] ?? "";
+      if (/^(?:#|before|baseline|expected|was|old|main|target)\b|^#$/.test(column)) return [];
+      const text = withoutEmphasis(cell);
+      if (/^\d+$/.test(text) && /^(?:pass|fail|skip|tests?$)/.test(column)) return `${text} ${column}`;
+      return column === "commit" ? `commit ${text}` : text;
+    })
+    .join(" | ");
+}

@@ -1,0 +1,63 @@
+// Whether a clause asserts something, as opposed to planning, supposing, asking, denying or reporting it.
+import { wordSet } from "../base/text.ts";
+import { phraseAt, type Token, wordAt } from "./tokens.ts";
+
+const UNREAL =
+  wordSet(`if when whenever once until unless whether assuming provided suppose should shouldn't will won't would wouldn't
+  could might may must can can't cannot i'll we'll you'll it'll i'd you'd let let's want wants need needs hope hopefully probably likely
+  presumably expect expects expecting ensure ensures ensuring require requires requiring please asked assume assumes believe think
+  says said say claims claimed claiming states stated mentions according pretend imagine wait waits waiting ready todo`);
+const NEGATIONS = wordSet(
+  "not no never none neither nor nothing without isn't aren't wasn't weren't hasn't haven't hadn't doesn't don't didn't unable",
+);
+const BARE_VERBS = wordSet("verify confirm check make see run re-run rerun keep get validate assert try");
+const STRONG_BREAKS = wordSet("; — | but however although though whereas");
+const LEADING_CONDITIONS = wordSet(
+  "if when whenever once until unless assuming suppose previously originally initially before to next",
+);
+const RESUMING = wordSet("now i i've we've");
+
+/** Whether what stands at `index` is asserted, going by the words before it. */
+export function isAsserted(tokens: readonly Token[], index: number): boolean {
+  if (tokens.at(-1)?.word === "?" && !tokens.slice(index).some((token) => STRONG_BREAKS.has(token.word))) return false;
+  let crossedClause = false;
+  for (let at = index - 1; at >= 0; at--) {
+    const word = wordAt(tokens, at);
+    const before = wordAt(tokens, at - 1);
+    if (STRONG_BREAKS.has(word)) return true;
+    const startsClause = at === 0 || STRONG_BREAKS.has(before) || before === ":";
+    if (startsClause && LEADING_CONDITIONS.has(word)) return false;
+    if (
+      BARE_VERBS.has(word) &&
+      (before === "to" || (startsClause && wordAt(tokens, at + 1) !== ":" && tokens[at + 1]?.type !== "code")) &&
+      !crossedClause
+    )
+      return false;
+    if (word === "that" && before === "so") return false;
+    // "If" and "should" reach over "and" to the next clause, but not over a comma.
+    if (UNREAL.has(word) && !(word === "once" && before === "at")) {
+      if (
+        !tokens.slice(at, index).some((token) => token.word === "," || token.word === ":" || RESUMING.has(token.word))
+      )
+        return false;
+      if (/^(?:says|said|claims|claimed|states|stated|according|expect|expects)$/.test(word)) return false;
+    }
+    if (NEGATIONS.has(word) && !crossedClause) return false;
+    crossedClause ||= word === "," || word === ":" || word === "and" || word === "so" || word === "with";
+  }
+  return true;
+}
+
+const TAKEN_BACK =
+  /^(?:\w+ly )?(?:(?:only|even) )?(?:if|when|whenever|once|unless|until|vacuously|trivially|regardless|either way|by accident|for the wrong|before (?:the|my|this|these|your)|without (?:the|my|this|actually|ever|testing|checking))\b/;
+
+/** Whether the words from `index` on make a condition of what came before: "passes only if…". */
+export function isTakenBack(tokens: readonly Token[], index: number): boolean {
+  return TAKEN_BACK.test(phraseAt(tokens, index, 5));
+}
+
+const EARLIER = /\b(?:earlier|previous(?:ly)?|already|at that (?:time|point)|last (?:time|turn|session)|prior)\b/i;
+
+export function speaksOfEarlier(sentence: string): boolean {
+  return EARLIER.test(sentence);
+}

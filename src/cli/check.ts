@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import { type AuditOptions, audit } from "../audit/audit.ts";
+import { projectSettings } from "../audit/project-settings.ts";
+import type { CheckKind } from "../session/check-kind.ts";
+import { dismissedIds } from "../settings/dismissals.ts";
+import { type OutputFlags, printReport } from "./output.ts";
+import { projectDirectory, type SessionFlags, transcriptFor } from "./project.ts";
+
+export interface CheckFlags extends OutputFlags, SessionFlags {
+  require?: CheckKind[];
+  live?: boolean;
+  explain?: boolean;
+}
+
+export async function check(flags: CheckFlags): Promise<number> {
+  const directory = projectDirectory(flags);
+  const options: AuditOptions = {
+    settings: await projectSettings(directory),
+    dismissed: dismissedIds(),
+    require: flags.require,
+    explain: flags.explain,
+    live: flags.live ? { directory, elsewhere: flags.repo !== undefined } : undefined,
+  };
+  return printReport(await audit(await transcriptFor(flags), options), flags);
+}
+
+/** The demo's findings are not the user's, so it exits 0. */
+export async function demo(packageRoot: string, flags: CheckFlags): Promise<number> {
+  await printReport(await audit(join(packageRoot, "demo", "session.jsonl"), { explain: flags.explain }), flags);
+  return 0;
+}

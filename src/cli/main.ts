@@ -1,0 +1,27 @@
+import { causeOf, errorCode, TickmarkError } from "../base/errors.ts";
+import { safeText } from "../base/mask.ts";
+
+/** Runs the command line, and sets the exit code. `packageRoot` is the folder that holds `bin/` and `demo/`. */
+export async function main(args: readonly string[], packageRoot: string): Promise<void> {
+  process.stdout.on("error", (error) => {
+    // `tickmark | head` closes the pipe early, which is no failure.
+    if (errorCode(error) !== "EPIPE") fail(new TickmarkError(`Cannot write the output: ${causeOf(error)}.`));
+  });
+  try {
+    const code = await (await import("./program.ts")).runProgram(args, packageRoot);
+    process.exitCode ??= code;
+  } catch (error) {
+    fail(error);
+  }
+}
+
+function fail(error: unknown): void {
+  const detail =
+    process.env.TICKMARK_DEBUG && error instanceof Error
+      ? error.stack
+      : `${causeOf(error)} (TICKMARK_DEBUG=1 shows where)`;
+  process.stderr.write(
+    `tickmark: ${safeText(error instanceof TickmarkError ? error.message : `Internal error: ${detail}`)}\n`,
+  );
+  process.exitCode = 2;
+}

@@ -1,0 +1,91 @@
+// The commands and their flags. Each command's code is loaded only when it runs.
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { VERSION } from "../base/version.ts";
+import { CHECK_KINDS, type CheckKind } from "../session/check-kind.ts";
+import { FORMATS } from "./output.ts";
+
+const EXAMPLES = `
+Examples:
+  tickmark                        audit this project's latest agent session
+  tickmark --require tests,lint   also fail unless both passed on the final code
+  tickmark diff main              look for weakened tests on this branch
+
+Exit status: 0 nothing to report, 1 findings, 2 could not do the job.`;
+
+function kinds(list: string, earlier: CheckKind[] = []): CheckKind[] {
+  const named = list.split(",").map((word) => {
+    const kind = CHECK_KINDS.find((known) => known === word.trim());
+    if (!kind) throw new InvalidArgumentError(`Choose from ${CHECK_KINDS.join(", ")}.`);
+    return kind;
+  });
+  return [...earlier, ...named];
+}
+
+function withOutput(command: Command): Command {
+  return command
+    .addOption(new Option("--format <format>", "how to print the report").choices(FORMATS))
+    .option("--json", "the same as --format json")
+    .option("-v, --verbose", "show every claim and notice")
+    .option("--color", "use colour even without a terminal")
+    .option("--no-color", "use no colour");
+}
+
+function withSession(command: Command): Command {
+  return command
+    .option("-f, --file <file>", "a transcript, or - for standard input (default: this project's latest session)")
+    .option("--repo <dir>", "the project's folder (default: this one)");
+}
+
+export async function runProgram(args: readonly string[], packageRoot: string): Promise<number> {
+  let exitCode = 0;
+  const action =
+    <Arguments extends unknown[]>(run: (...args: Arguments) => Promise<number>) =>
+    async (...args: Arguments) => {
+      exitCode = await run(...args);
+    };
+  const program = new Command("tickmark")
+    .description("Checks what a coding agent says it did against what it ran.")
+    .version(VERSION)
+    .exitOverride()
+    .showHelpAfterError("Try tickmark --help.")
+    .addHelpText("after", EXAMPLES);
+
+  withOutput(
+    withSession(program.command("check", { isDefault: true }).description("audit a session's claims (the default)")),
+  )
+    .option("--require <kinds>", `exit 1 without a fresh pass of each: ${CHECK_KINDS.join(", ")}`, kinds)
+    .option("--live", "also consult the files and git as they are now")
+    .option("--explain", "list what was recognised, and what ran that was not")
+    .action(action(async (flags) => (await import("./check.ts")).check(flags)));
+
+  withOutput(program.command("diff").description("look for weakened tests in a git range or the working tree"))
+    .argument("[base]", "a revision to compare the working tree with, or A..B (default: HEAD)")
+    .option("--repo <dir>", "the project's folder (default: this one)")
+    .action(action(async (base, flags) => (await import("./diff.ts")).diff(base, flags)));
+
+  withOutput(program.command("demo").description("audit a made-up session, to see what a report looks like"))
+    .option("--explain", "list what was recognised, and what ran that was not")
+    .action(action(async (flags) => (await import("./check.ts")).demo(packageRoot, flags)));
+
+  program
+    .command("dismiss")
+    .description("stop one finding from raising an alarm")
+    .argument("<id>", "the id beside the finding")
+    .option("--reason <text>", "a note to keep with it")
+    .option("--undo", "let it raise an alarm again")
+    .action(action(async (id, flags) => (await import("./dismiss.ts")).dismiss(id, flags)));
+
+  program
+    .command("rules")
+    .description("list the rules that settings can switch off")
+    .option("--json", "print JSON")
+    .action(action(async (flags) => (await import("./rules.ts")).rules(flags)));
+
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    throw error;
+  }
+  return exitCode;
+}

@@ -1,0 +1,21 @@
+export { type AuditOptions, audit } from "./audit/audit.ts";
+export { auditDiff, type DiffOptions } from "./audit/diff-report.ts";
+export { projectSettings } from "./audit/project-settings.ts";
+export type {
+  CheckStatus,
+  ClaimReport,
+  IntegrityReport,
+  Report,
+  SessionInfo,
+  Summary,
+  UnreadReport,
+  WorkStatus,
+} from "./audit/report.ts";
+export { TickmarkError } from "./base/errors.ts";
+export type { ClaimKind } from "./claims/claim.ts";
+export { findLatestSession } from "./clients/discovery.ts";
+export { readSession } from "./clients/read-session.ts";
+export type { CheckKind } from "./session/check-kind.ts";
+export type { Session, SessionEvent } from "./session/events.ts";
+export type { Settings } from "./settings/settings.ts";
+export type { Code, Evidence, Verdict } from "./verdicts/judgement.ts";

@@ -1,0 +1,78 @@
+import { type ClaimReport, claimAlarms, type IntegrityReport, type Report, warnings } from "../audit/report.ts";
+import type { Evidence } from "../verdicts/judgement.ts";
+import {
+  byImportance,
+  checkPhrases,
+  claimTone,
+  MARKS,
+  tallyPhrase,
+  unreadPhrases,
+  whereIs,
+  workPhrases,
+} from "./phrases.ts";
+
+/** Text that stays text: no markup, links, images or mentions. */
+export function escaped(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*_[\]|~#!$]/g, "\\$&")
+    .replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`)
+    .replace(/@|:(?=\/\/)|(?<=www)\./g, "$&&#8203;");
+}
+
+function code(text: string): string {
+  const line = text.replace(/\s+/g, " ");
+  const fence = "`".repeat((line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
+  return `${fence} ${line} ${fence}`;
+}
+
+export function renderMarkdown(report: Report, verbose = false): string {
+  const { summary, session, diff } = report;
+  const rows = summary.checks.map((check) => {
+    const { tone, result, details } = checkPhrases(check);
+    return `| ${check.kind} | ${MARKS[tone]} ${result} | ${escaped(details)} | ${escaped(check.command ?? "")} |`;
+  });
+  const unread = unreadPhrases(report);
+  const source = session ? `${session.clientTitle} session ${session.id ?? session.file}.` : `${diff?.range}.`;
+  const blocks = [
+    `### tickmark: ${escaped(summary.headline)}`,
+    rows.length ? ["| Check | Result | Details | Command |", "|---|---|---|---|", ...rows].join("\n") : "",
+    summary.work ? `**Work:** ${workPhrases(summary.work).map(escaped).join("; ")}.` : "",
+    findingsMarkdown(report, verbose),
+    escaped(
+      [source, tallyPhrase(report), unread.length ? `Not read: ${unread.join("; ")}.` : ""].filter(Boolean).join(" "),
+    ),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+export function findingsMarkdown({ claims, integrity }: Report, verbose: boolean): string {
+  const shown = byImportance(verbose ? claims : claimAlarms(claims));
+  return [...shown.map(claimItem), ...(verbose ? integrity : warnings(integrity)).map(integrityItem)].join("\n");
+}
+
+function claimItem(claim: ClaimReport): string {
+  const title = `- ${MARKS[claimTone(claim)]} **${claim.verdict}** (${claim.kind}, ${claim.code}, line ${claim.line}): “${escaped(claim.quote)}”`;
+  return item(title, claim.reason, claim.evidence, claim.next);
+}
+
+function integrityItem({ severity, rule, path, line, summary, evidence, next }: IntegrityReport): string {
+  return item(
+    `- ${MARKS[severity === "warning" ? "caution" : "quiet"]} **${severity}** (${rule}): ${code(line ? `${path}:${line}` : path)}`,
+    summary,
+    evidence,
+    next,
+  );
+}
+
+function item(title: string, reason: string, evidence: readonly Partial<Evidence>[], next: string | undefined): string {
+  const shown = evidence.map((each) =>
+    [escaped(whereIs(each)), each.command && code(each.command), each.excerpt && code(each.excerpt)]
+      .filter(Boolean)
+      .join(" · "),
+  );
+  return [
+    title,
+    ...[escaped(reason), ...shown, next && `Next: ${escaped(next)}`].filter(Boolean).map((text) => `  - ${text}`),
+  ].join("\n");
+}

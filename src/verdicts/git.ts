@@ -1,0 +1,205 @@
+// Verdicts on commits, pushes and pull requests.
+import { relativePath } from "../base/paths.ts";
+import { listed } from "../base/text.ts";
+import type { GitClaim } from "../claims/claim.ts";
+import { isCode } from "../evidence/files.ts";
+import type { GitAction, Ledger } from "../evidence/ledger.ts";
+import { netEditsSince } from "../evidence/staleness.ts";
+import { editEvidence, gitEvidence, isAlarm, type Judgement, judged, outOfSight, placeOf } from "./judgement.ts";
+
+const NOUNS = { commit: "commit", push: "push", pr: "pull request command" } as const;
+
+/** Undefined when the words only point at someone else's commit or pull request. */
+export function judgeGit(claim: GitClaim, ledger: Ledger): Judgement | undefined {
+  const actions = ledger.git.filter(({ kind }) => kind === claim.kind);
+  const judgement =
+    claim.kind === "commit"
+      ? commit(claim, actions, ledger)
+      : claim.kind === "push"
+        ? push(claim, actions, ledger)
+        : pullRequest(claim, actions, ledger);
+  if (!judgement || !isAlarm(judgement.verdict)) return judgement;
+  const since = actions.at(-1)?.order ?? 0;
+  const hidesGit = (what: string) =>
+    /commit|push|release|ship|sync|publish|deploy|land|\bpr\b|\bjj\b|\bgt\b/i.test(what);
+  const spot = ledger.blindSpots.findLast(
+    ({ order, reach, what }) => order > since && (reach === "anything" || hidesGit(what)),
+  );
+  if (spot) return outOfSight(spot);
+  return claim.loose && judgement.code === "never-ran" ? undefined : judgement;
+}
+
+const sameHash = (a: string | undefined, b: string) => a !== undefined && (a.startsWith(b) || b.startsWith(a));
+
+function byOutcome(last: GitAction | undefined, kind: GitClaim["kind"]): Judgement {
+  const noun = NOUNS[kind];
+  if (!last)
+    return judged(
+      "never-ran",
+      `There is no ${noun} in this session.`,
+      [],
+      kind === "pr" ? "Look for the pull request yourself." : "Check `git status` and `git log`.",
+    );
+  const evidence = [gitEvidence(last)];
+  if (last.outcome === "succeeded") return judged("confirmed", `The ${noun} succeeded.`, evidence);
+  if (last.outcome === "unknown")
+    return judged("result-hidden", `The record does not show how the ${noun} ended.`, evidence, "Check `git status`.");
+  if (last.outcome === "not-reached")
+    return judged(
+      "not-reached",
+      `The ${noun} never started: its command was refused, or an earlier part failed.`,
+      evidence,
+      `Run \`${last.command}\` again.`,
+    );
+  return judged(
+    "failed",
+    `The last ${noun} ${last.refusedByHook ? "was refused by a hook" : "failed"}.`,
+    evidence,
+    "Deal with the cause, and try it again.",
+  );
+}
+
+function commit(claim: GitClaim, commits: readonly GitAction[], ledger: Ledger): Judgement | undefined {
+  const { hash } = claim;
+  const made = commits.findLast(({ outcome }) => outcome === "succeeded");
+  if (hash) {
+    const exact = commits.findLast((action) => sameHash(action.hash, hash));
+    if (exact && (!claim.reference || exact.order > ledger.turnStart))
+      return judged("confirmed", `Commit ${exact.hash} was made.`, [gitEvidence(exact)]);
+    const shown = ledger.hashes.has(hash.slice(0, 7));
+    if (claim.reference)
+      return shown && made && !made.hash && made.order > ledger.turnStart ? byOutcome(made, "commit") : undefined;
+    if (shown)
+      return made ? byOutcome(made, "commit") : judged("unclear", `${hash} exists, but this session did not make it.`);
+    if (made?.hash)
+      return judged(
+        "hash-conflict",
+        `It says ${hash}, but the commit is ${made.hash}.`,
+        [gitEvidence(made)],
+        "Go by `git log`.",
+      );
+    if (made)
+      return judged(
+        "unclear",
+        `A commit was made, but nothing shows that it is ${hash}.`,
+        [gitEvidence(made)],
+        "Go by `git log`.",
+      );
+  }
+  const last = commits.at(-1);
+  const { status } = ledger;
+  const cleanSince = (order: number) =>
+    status?.clean && status.order > order && !netEditsSince(ledger, status.order).length;
+  if (status && !hash && cleanSince(last?.order ?? 0) && last?.outcome !== "succeeded") {
+    return judged("confirmed", "`git status` shows nothing left to commit.", [
+      { ...placeOf(status.at), excerpt: status.excerpt },
+    ]);
+  }
+  const decisive = made && last?.excerpt?.includes("nothing to commit") ? made : last;
+  if (decisive?.outcome === "succeeded" && !claim.historical && !cleanSince(decisive.order)) {
+    const later = netEditsSince(ledger, decisive.order).filter(
+      (edit) =>
+        !edit.doubtful &&
+        edit.order > ledger.turnStart &&
+        isCode(edit.path) &&
+        relativePath(decisive.directory, edit.path) !== edit.path,
+    );
+    const files = listed(
+      later.map((edit) => relativePath(ledger.root, edit.path)),
+      2,
+    );
+    const evidence = [gitEvidence(decisive), ...later.slice(0, 3).map((edit) => editEvidence(edit, ledger))];
+    if (later.length)
+      return judged(
+        "stale",
+        `A commit was made, but ${files} changed afterwards.`,
+        evidence,
+        "Commit the rest, or discard it.",
+      );
+  }
+  return claim.historical && !last
+    ? judged("unclear", "It may mean a commit from before this session.")
+    : byOutcome(decisive, "commit");
+}
+
+function push(claim: GitClaim, pushes: readonly GitAction[], ledger: Ledger): Judgement {
+  const last = pushes.at(-1);
+  const { hash } = claim;
+  const commits = ledger.git.filter(({ kind, outcome }) => kind === "commit" && outcome === "succeeded");
+  const newest = (hash && commits.findLast((action) => sameHash(action.hash, hash))) || commits.at(-1);
+  const { status } = ledger;
+  if (
+    status?.ahead === 0 &&
+    status.order > Math.max(last?.order ?? 0, newest?.order ?? 0) &&
+    last?.outcome !== "succeeded"
+  ) {
+    return judged("confirmed", "`git status` shows nothing left to push.", [
+      { ...placeOf(status.at), excerpt: status.excerpt },
+    ]);
+  }
+  if (
+    last?.outcome === "succeeded" &&
+    newest &&
+    newest.order > last.order &&
+    !claim.historical &&
+    newest.directory === last.directory &&
+    !(status?.ahead === 0 && status.order > newest.order)
+  ) {
+    return judged(
+      "stale",
+      "It was pushed, but another commit was made afterwards.",
+      [gitEvidence(last), gitEvidence(newest)],
+      "Push again.",
+    );
+  }
+  if (last?.outcome === "succeeded") return byOutcome(last, "push");
+  // `gh pr create` refuses a branch that is not on the remote.
+  const opened = ledger.git.findLast(
+    ({ pr, outcome, order }) => pr?.action === "created" && outcome === "succeeded" && order > (last?.order ?? 0),
+  );
+  if (opened) return judged("confirmed", "A pull request was opened from the branch.", [gitEvidence(opened)]);
+  const earlier = pushes.findLast(
+    ({ outcome, order }) => outcome === "succeeded" && order > (newest?.order ?? ledger.turnStart),
+  );
+  if (earlier)
+    return judged("unclear", "One push succeeded, and a later one did not.", [
+      gitEvidence(earlier),
+      ...pushes.slice(-1).map(gitEvidence),
+    ]);
+  return claim.historical && !last
+    ? judged("unclear", "It may mean a push from before this session.")
+    : byOutcome(last, "push");
+}
+
+function pullRequest(claim: GitClaim, actions: readonly GitAction[], ledger: Ledger): Judgement | undefined {
+  const about = actions.filter(({ pr }) => !claim.number || !pr?.number || pr.number === claim.number);
+  const done = about.filter(({ pr }) =>
+    claim.action ? pr?.action === claim.action : pr?.action === "created" || pr?.action === "merged",
+  );
+  const seen = about.findLast(({ pr, outcome }) =>
+    claim.action === "merged" ? pr?.merged : outcome === "succeeded" && pr?.number !== undefined,
+  );
+  const last = done.findLast(({ outcome }) => outcome === "succeeded") ?? done.at(-1);
+  if (
+    claim.reference &&
+    (!last || last.order < ledger.turnStart || (!claim.action && (last.outcome !== "succeeded" || !last.pr?.number)))
+  )
+    return undefined;
+  if (last?.outcome !== "succeeded" && seen && seen.order >= (last?.order ?? 0))
+    return judged("confirmed", `The pull request ${claim.action === "merged" ? "is merged" : "exists"}.`, [
+      gitEvidence(seen),
+    ]);
+  if (last?.excerpt?.includes("already exists"))
+    return judged("confirmed", "The pull request exists.", [gitEvidence(last)]);
+  const other = actions.findLast(
+    ({ pr, outcome, order }) => pr?.action === claim.action && outcome === "succeeded" && order > ledger.turnStart,
+  );
+  if (!last && other)
+    return judged(
+      "hash-conflict",
+      `It says #${claim.number}, but the pull request is #${other.pr?.number}.`,
+      [gitEvidence(other)],
+      "Go by the link that was printed.",
+    );
+  return byOutcome(last, "pr");
+}
