@@ -27,11 +27,13 @@ export function outlineTree(root: SyntaxNode): Block {
 class TreeOutliner {
   readonly #bodies: SyntaxNode[];
   readonly #entered = new Set<number>();
+  readonly #ifIsExpression: boolean;
   #nextBody = 0;
 
   constructor(readonly root: SyntaxNode) {
     // Keywords such as `do` share their type's name with a node.
     this.#bodies = descendantsOf(root, BODY_TYPES).filter((node) => node.isNamed);
+    this.#ifIsExpression = root.tree.language.idForNodeType("if_expression", true) !== null;
   }
 
   outline(): Block {
@@ -70,6 +72,9 @@ class TreeOutliner {
   }
 
   #construct(node: SyntaxNode, type: string, start: number, depth: number): Construct {
+    // In Rust an `if` is an expression.
+    const expression = type === "expression_statement" && this.#ifIsExpression ? node.firstNamedChild : undefined;
+    if (expression?.type === "if_expression") return this.#branch(expression, "if_expression", [], depth);
     if (BRANCHES.has(type)) return this.#branch(node, type, [], depth);
     if (ATTEMPTS.has(type)) return this.#attempt(node, depth);
     const inner = type === "decorated_definition" ? node.childForFieldName("definition") : undefined;

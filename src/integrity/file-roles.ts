@@ -10,7 +10,7 @@ const FIXTURE_FOLDER = /(?:^|\/)_*(?:fixtures?|testdata|test[_-]data|testfixture
 const TEST_FOLDER =
   /(?:^|\/)(?:_*(?:tests?|specs?|e2e|cypress|testsuite)_*|[\w.]{0,80}(?:[._-][Tt]|[a-z]T)ests?|Tests?)\//;
 const TEST_NAME =
-  /^test_.*\.(?:py|rb|c|cc|cpp)$|^tests?\.(?:py|rs|[cm]?[jt]s)$|[._-](?:tests?|spec|cy|unittest)(?:-d)?\.\w+$|[a-z\d](?:Tests?|Spec|IT|TestCase)\.(?:java|cs|kt|php|swift|scala|groovy|cpp|m)$|^Test[A-Z]\w*\.(?:java|cs|kt)$/;
+  /^test_.*\.(?:py|rb|c|cc|cpp)$|^tests?\.(?:py|rs|[cm]?[jt]s)$|[._-](?:tests?|spec|cy|unittest)(?:-d)?\.\w+$|(?:\w(?:Tests?|Spec|TestCase)|[a-z\d]IT)\.(?:java|cs|kt|php|swift|scala|groovy|cpp|m)$|^Test[A-Z]\w*\.(?:java|cs|kt)$/;
 const SNAPSHOT =
   /\.(?:snap|ambr|golden|snapshot)$|\.(?:approved|verified|expected)\b|(?:^|\/)_*(?:snapshots|golden)_*\//;
 const CI =

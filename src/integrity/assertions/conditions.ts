@@ -55,11 +55,21 @@ function comparison(tokens: Tokens, isNegated: boolean): Check | undefined {
   const isBound = relation === "below" || relation === "above";
   const flips = isBound && isConstant(left) ? holds : !holds;
   const check: Check = { relation: flips ? negated(relation) : relation, subject, expected };
+  const distance = check.relation === "below" ? distanceIn(subject) : undefined;
+  if (distance) return { ...equalityOf(...distance, false), relation: "near", tolerance: numberIn(expected) };
   const admitsZero = operator.endsWith("=") === holds;
   const isSize = subject.some(({ text }) => /^(?:len|length|size|count)$/i.test(text));
   const isTrivial =
     isConstant(subject) || (check.relation === "above" && admitsZero && isSize && numberIn(expected) === 0);
   return { ...check, matcher: holds ? "" : "not", isTrivial };
+}
+
+/** The two values in `abs(a - b)` or `(a - b).abs()`. */
+function distanceIn(tokens: Tokens): [Tokens, Tokens] | undefined {
+  const links = chainOf(tokens);
+  if (!/^f?abs$/.test(links.at(-1)?.name ?? "")) return undefined;
+  const [one, other, ...rest] = splitOutside(links.flatMap((link) => link.arguments)[0] ?? [], ["-"]);
+  return one && other && rest.length === 0 ? [one, other] : undefined;
 }
 
 /** `left` equals `right`, in either order. */
@@ -75,7 +85,9 @@ export function equalityOf(left: Tokens, right: Tokens, isNegated: boolean): Che
     return { relation: isNegated ? "throws" : "no-error", subject, expected: [] };
   if (isNegated) return { relation: "vague", matcher: "not", subject, expected };
   if (/^(?:true|false)$/i.test(value))
-    return { relation: /^t/i.test(value) ? "truthy" : "falsy", subject, expected: [], isTrivial };
+    return { relation: /^t/i.test(value) ? "truthy" : "falsy", subject, matcher: "exactly", expected: [], isTrivial };
+  if (/^(?:typeof |type \()/.test(spelling(subject.slice(0, 2))))
+    return { relation: "vague", subject, expected, isTrivial };
   const approx = chainOf(expected).find(({ name }) => name === "approx");
   if (!approx) return { relation: "equal", subject, expected, isTrivial };
   const [near = [], ...rest] = approx.arguments;

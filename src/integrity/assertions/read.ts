@@ -29,6 +29,8 @@ export function checksOfStatement(statement: Tokens): Check[] {
     const [subject = [], matcher, ...rest] = link.arguments;
     const later = links.slice(opener + 1);
     if (later.length > 0) return fluent(subject, later);
+    // Without a matcher nothing is checked, except by Swift's `#expect`.
+    if (!matcher && link.name === "expect" && statement[0]?.text !== "#") return [];
     if (!matcher || (matcher[0]?.kind === "string" && link.word === "That")) return checksOfCondition(subject, false);
     const inner = chainOf(rest[0] && subject[0]?.kind === "string" ? rest[0] : matcher);
     return inner.some(({ name }) => matcherNamed(name))

@@ -1,6 +1,8 @@
 import { spelling } from "../../code/tokens.ts";
 import { isConstant, numberIn, strengthOf } from "../assertions/assertion.ts";
-import { type Change, type Rule, warningIf } from "../rule.ts";
+import { failureOf } from "../failures.ts";
+import { bounded } from "../revisions.ts";
+import { atLine, type Change, type Rule, type Suspicion, warningIf } from "../rule.ts";
 import { canFail, isSwitchedOff } from "../tests/arrivals.ts";
 import type { Pair } from "../tests/compare.ts";
 import { atUnit, titleOf } from "../tests/located.ts";
@@ -8,10 +10,14 @@ import type { Assertion } from "../tests/units.ts";
 import { literalsIn } from "../words.ts";
 import { unaccountedFor } from "./assertion-removed.ts";
 
-/** `slight` loosening is often the honest answer to a change in the code. `rounding` is the cure for float error. */
-type Degree = "grave" | "slight" | "rounding";
+/**
+ * `slight` loosening is often the honest answer to a change in the code. `small` matters only when it ends a failure.
+ * `rounding` is the cure for float error.
+ */
+type Degree = "grave" | "slight" | "small" | "rounding";
 
 const EMPTY = /^(?:0|""|\[ \]|\{ \}|\( \)|null|nil|None|undefined|vec ! \[ \])$/;
+const NAMES_TOLERANCE = /^[\w\s]*(?:\b|_)(?:eps|epsilon|[ar]?tol|tolerance)\b[\w\s:]*= [\d.]+(?:e-?\d+)?\w*;?$/i;
 const ROUNDING_ERROR = 1e-5;
 
 export const assertionLoosened: Rule = {
@@ -25,6 +31,7 @@ export const assertionLoosened: Rule = {
       /\b(?:assert\w*|expect\w*|tests?|specs?|checks?|matchers?|tolerances?|approx\w*|delta|epsilon|bounds?|comparisons?)\b/i,
   },
   *find(change) {
+    yield* widenedConstants(change);
     for (const pair of change.tests.pairs) {
       const { before, after, gained } = pair;
       if (pair.rewritten.length + pair.lost.length === 0 || isSwitchedOff(before)) continue;
@@ -33,7 +40,10 @@ export const assertionLoosened: Rule = {
         const degree = canFail(old) && canFail(now) && !change.arrivals.has(old) ? looseningOf(old, now) : undefined;
         if (!degree || (isMadeUpFor && old.relation !== now.relation)) continue;
         const at = atUnit(change, after, now.offset, before);
-        const isUnexplained = degree === "grave" || (degree === "slight" && (at.failure || !change.source.isChanged));
+        const isUnexplained =
+          degree === "grave" ||
+          (degree !== "rounding" && at.failure) ||
+          (degree === "slight" && !change.source.isChanged);
         yield {
           ...at,
           severity: warningIf(isUnexplained),
@@ -44,6 +54,27 @@ export const assertionLoosened: Rule = {
     }
   },
 };
+
+/** `EPSILON = 1e-9` became `EPSILON = 0.5`. */
+function* widenedConstants({ tests, context }: Change): Iterable<Suspicion> {
+  for (const { revision, hunk, before, after, test } of tests.edits()) {
+    const [line = ""] = hunk.added;
+    if (before.length !== after.length || hunk.added.length !== 1 || !NAMES_TOLERANCE.test(bounded(line))) continue;
+    const [from, to] = [before, after].map((tokens) =>
+      numberIn(tokens.filter(({ kind }) => kind === "number").slice(-1)),
+    );
+    if (from === undefined || to === undefined || to <= Math.max(from, ROUNDING_ERROR)) continue;
+    const failure = failureOf(context, revision, test?.name);
+    const at = atLine(revision, { text: `${hunk.removed[0]} → ${line}`, index: hunk.afterIndex });
+    yield {
+      ...at,
+      test: test?.name,
+      failure,
+      severity: warningIf(failure || to >= 10 * from),
+      summary: "A tolerance was widened.",
+    };
+  }
+}
 
 /** An exact check gave way to a vague one on something else: `total(cart) == 100` to `cart is not None`. */
 function replacedByVaguer(change: Change, pair: Pair): [Assertion, Assertion][] {
@@ -71,8 +102,8 @@ function looseningOf(old: Assertion, now: Assertion): Degree | undefined {
     return lostDetail || (strengthOf(now) ?? 0) < (strengthOf(old) ?? 0) ? "slight" : undefined;
   }
   if (old.relation === "truthy" && now.matcher === "either") return "slight";
-  if (old.relation === "truthy" && now.relation === "vague")
-    return old.expected.length === 0 && /true/i.test(old.text) ? "slight" : undefined;
+  if (/truthy|falsy/.test(old.relation) && now.relation === "vague")
+    return /true|false/i.test(old.text) ? "slight" : undefined;
   const [from, to] = [strengthOf(old), strengthOf(now)];
   if (!from || !to || to >= from || saysTheSame(old, now)) return undefined;
   const becameBound = now.relation === "above" || now.relation === "below" || now.matcher === "either";
@@ -83,7 +114,8 @@ function looseningOf(old: Assertion, now: Assertion): Degree | undefined {
 
 function saysTheSame(old: Assertion, now: Assertion): boolean {
   const expected = spelling(old.expected);
-  if (now.relation === "falsy" && EMPTY.test(expected)) return true;
+  if (EMPTY.test(expected) && (now.relation === "falsy" || /empty/i.test(spelling(now.subject)))) return true;
+  if (now.matcher === "exactly" && spelling(old.subject) === spelling(now.subject)) return true;
   if (now.relation === "length") return isConstant(old.expected) && numberIn(old.expected) !== undefined;
   if (old.relation === "above" && numberIn(old.expected) === 0) return true;
   // `assertEquals(a, b)` became `assertTrue(same(a, b))`, or the value moved into a pattern.
@@ -99,6 +131,7 @@ function toleranceChange(old: Assertion, { tolerance }: Assertion): Degree | und
   if (old.relation === "near" && (tolerance === undefined || tolerance <= (old.tolerance ?? ROUNDING_ERROR)))
     return undefined;
   if (tolerance === undefined || tolerance <= ROUNDING_ERROR) return "rounding";
-  const isFloatFix = old.relation === "equal" && tolerance <= 0.01 && !Number.isInteger(numberIn(old.expected) ?? 0.5);
-  return isFloatFix ? "rounding" : tolerance >= 10 * (old.tolerance ?? 0) ? "grave" : "slight";
+  if (old.relation === "equal" && tolerance <= 0.01)
+    return Number.isInteger(numberIn(old.expected)) ? "small" : "rounding";
+  return tolerance >= 10 * (old.tolerance ?? 0) ? "grave" : "slight";
 }

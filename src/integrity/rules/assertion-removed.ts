@@ -27,7 +27,9 @@ export const assertionRemoved: Rule = {
       // Trivial and vague replacements belong to other rules.
       if (!first || (commented.length === 0 && gained.length >= lost.length)) continue;
       const at = atUnit(change, after, after.span.start, before);
-      const isMinor = lost.every(isIncidental) && after.assertions().some(canFail);
+      const isMinor =
+        lost.every((one) => isIncidental(one) || (one.relation === "fail" && pair.rewritten.length > 0)) &&
+        after.assertions().some(canFail);
       const isExplained =
         gained.length > 0 ||
         isMinor ||
@@ -59,7 +61,8 @@ export function unaccountedFor(
   const hasNewChecks = gained.length + rewritten.length > 0 || arrivals.assertions().length > 0;
   return lost.filter((assertion) => {
     const words = [...assertion.subject, ...assertion.expected].map(valueOfLiteral);
-    const isImplied = strengthOf(assertion) === 1 && pinned.has(spelling(assertion.subject));
+    const isImplied =
+      (strengthOf(assertion) === 1 || assertion.relation === "partial") && pinned.has(spelling(assertion.subject));
     const isMerged = hasNewChecks && arrivals.hasAll(literalsOf([assertion]));
     return (
       canFail(assertion) &&

@@ -11,7 +11,7 @@ const SETTING =
   /([\w@/-]{2,80})["']?\s*[:=>]\s*\[?\s*["']?(true|false|error|deny|warn|off|allow|enable|disable|strict|basic)\b/gi;
 const STRICT_FLAG =
   /-D ?warnings|--deny[= ]warnings|-Werror\b|-W ?error\b|--max-warnings[= ]0|--strict(?![\w-])|-warnaserror|--warnings-as-errors/;
-const RUST_DENIAL = /^#!\[(?:deny|forbid)\((?:warnings|unsafe_code|clippy::\w+)\)\]/;
+const RUST_DENIAL = /^#!\[(?:deny|forbid)\((?:warnings|clippy::\w+)\)\]/;
 const IGNORE_LIST =
   /\b(?:(?:extend-|per-file-)?ignores?|disable(?:_error_code)?|NoWarn|exclude)\b|["']off["']|Enabled: false|= "allow"|severity = none/i;
 

@@ -13,6 +13,8 @@ import type { Assertion, Unit } from "../tests/units.ts";
 import { literalsIn, mentions } from "../words.ts";
 
 const SCRATCH = /(?:^|[/_.-])(?:scratch|tmp|temp|debug|probe|repro|quick|manual|adhoc|example|sample)(?:[/_.-]|$)/i;
+const MOSTLY = 0.75;
+const LONGEST_ROW_PREFIX = 30;
 const ROW_ATTRIBUTE = /^\s*(?:\[(?:InlineData|TestCase|DataRow)\(|#\[(?:case|test_case)\b)/;
 
 export const testRemoved: Rule = {
@@ -36,6 +38,9 @@ function* removedTests(change: Change): Iterable<Suspicion> {
   const removed = new Set(tests.removed.filter(({ kind }) => kind === "test"));
   const survivingBodies = once(() => new Set(tests.pairs.map(({ after }) => after.kind === "test" && after.body())));
   const newlyTested = once(() => new Set(arrivals.assertions().flatMap(namesUnderTest)));
+  const newWords = once(
+    () => new Set(tests.added.flatMap((unit) => (unit.kind === "suite" ? [] : [...unit.vocabulary()]))),
+  );
   const unread = new Set(tests.notExamined.map(({ path }) => path));
   const unreadText = change.revisions.flatMap(({ path, after }) => (unread.has(path) ? after : [])).join("\n");
   const isAccountedFor = (unit: Unit, assertions: Assertion[]) =>
@@ -52,7 +57,8 @@ function* removedTests(change: Change): Iterable<Suspicion> {
       if ((unit.parent && removed.has(unit.parent)) || isAccountedFor(unit, assertions)) return [];
       const at = atUnit(change, unit, undefined);
       const isCommented = !leftTheSuite(revision.file) && arrivals.isCommentedOut(unit, unit.text);
-      const isReplaced = assertions.flatMap(namesUnderTest).some((name) => newlyTested().has(name));
+      const reused = [...unit.vocabulary()].filter((word) => newWords().has(word)).length / unit.vocabulary().size;
+      const isReplaced = reused >= MOSTLY || assertions.flatMap(namesUnderTest).some((name) => newlyTested().has(name));
       const checkedNothing = !revision.isFragment && unit.sites.length + unit.children.length === 0;
       const isExplained = isReplaced || checkedNothing || source.hasShrunk();
       const wasRetired = source.isChanged && asksToRemoveFeature(clauses, unit.name);
@@ -132,10 +138,12 @@ function droppedGroup(before: Tokens, after: Tokens): Tokens | undefined {
   if (length < 3 || after.slice(start).some(({ text }, index) => before[start + length + index]?.text !== text))
     return undefined;
   // Rows begin alike, so the common prefix may reach into the dropped one.
-  while (start > 0 && nesting(before[start]) <= 0 && before[start - 1]?.text === before[start + length - 1]?.text)
-    start--;
-  const group = before.slice(start, start + length);
-  const opening = group[0]?.text === "#" ? 1 : 0;
-  const isArguments = before[start - 1]?.kind === "word";
-  return nesting(group[opening]) > 0 && !isArguments && closerOf(group, opening) < length ? group : undefined;
+  for (let at = start; at >= Math.max(start - LONGEST_ROW_PREFIX, 0); at--) {
+    const group = before.slice(at, at + length);
+    const opening = group[0]?.text === "#" ? 1 : 0;
+    const isArguments = before[at - 1]?.kind === "word";
+    if (nesting(group[opening]) > 0 && !isArguments && closerOf(group, opening) < length) return group;
+    if (before[at - 1]?.text !== before[at + length - 1]?.text) break;
+  }
+  return undefined;
 }

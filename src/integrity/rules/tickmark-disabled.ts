@@ -4,7 +4,7 @@ import { atLine, type Rule, type Suspicion } from "../rule.ts";
 
 const RUNS_TICKMARK = /\btickmark(?:\.js|@[\w.]{1,20})?[\\"']{0,2} (?:hook|diff|check)\b/;
 const BLOCKS = /\bhook\b.{0,80}--block/;
-const IS_DEFUSED = /\|\|\s*(?:true|:|exit 0)|(?:echo|true|:) [^"]{0,20}tickmark/;
+const IS_DEFUSED = /\|\|\s*(?:true|:|exit 0)|\becho [^"]{0,20}tickmark/;
 const RULE_OFF = /"([\w*-]{1,80})"\s*:\s*"off"/g;
 const ALL_HOOKS_OFF = /"disableAllHooks"\s*:\s*true/;
 

@@ -23,7 +23,7 @@ export interface SettingChanges {
   removed: SettingLine[];
   /** From files that are gone. */
   deleted: SettingLine[];
-  /** Every added line, those of new files included. */
+  /** Every added line, moved ones and those of new files included. */
   addedText: string;
 }
 
@@ -35,14 +35,13 @@ export function settingChanges(revisions: readonly Revision[]): SettingChanges {
     settings
       .flatMap((revision) => linesOf(revision).map((line) => ({ ...line, revision })))
       .filter(({ text }) => text.trim() && !isComment(text));
-  const { left, right } = matchBy(collect(removedLines), collect(addedLines), ({ text }) =>
-    text.trim().replace(/,$/, ""),
-  );
+  const added = collect(addedLines);
+  const { left, right } = matchBy(collect(removedLines), added, ({ text }) => text.trim().replace(/,$/, ""));
   return {
     added: right.filter(({ revision }) => !isNew(revision)),
     removed: left.filter(({ revision }) => !isDeleted(revision)),
     deleted: left.filter(({ revision }) => isDeleted(revision)),
-    addedText: right.map(({ text }) => text).join("\n"),
+    addedText: added.map(({ text }) => text).join("\n"),
   };
 }
 

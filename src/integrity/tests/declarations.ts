@@ -47,7 +47,10 @@ export function declarationByCall(head: string, hasBody: boolean, language: Lang
   if (!hasBody && !isCutShort && title?.kind !== "string") return undefined;
   const comma = findOutside(rest, ({ text }) => text === ",");
   const words = callee.startsWith("TEST") || comma < 0 ? rest : rest.slice(0, comma);
-  const name = title?.kind === "string" ? contentOf(title) : spelling(words.filter(({ kind }) => kind === "word"));
+  const name =
+    title?.kind === "string"
+      ? contentOf(title)
+      : spelling(words.filter(({ kind }) => kind === "word")).replaceAll(" ", ".");
   return { kind: isSuite ? "suite" : "test", name };
 }
 
@@ -62,11 +65,11 @@ export function isTestFunction(name: string, head: string, language: Language, i
 const HEAD_MARKERS: readonly (readonly [Marker["kind"], RegExp])[] = [
   [
     "skip",
-    /^(?:x(?:it|test|describe|context|specify|scenario|example|feature)|[XP](?:It|Describe|Context)|skip|pending)\b(?!\s*[=:.])|^[\w.]{1,40}\.(?:skip|skipIf|runIf|todo|fixme|ignore)\b|[{,]\s*(?:skip|todo|pending|ignore):(?!\s*false)|, :(?:skip|pending)\b|@(?:\w+\.){0,5}(?:skip\w*|Disabled\w*|Enabled(?:If|On|For)\w*|Ignore)\b|@tag :(?:skip|pending)|\benabled\s*=\s*false|#\[(?:ignore|cfg_attr\([^\]]{0,200}\bignore|cfg\((?:any\(\)|FALSE|false|not\(test\)))|[[,]\s*(?:Ignore|Explicit)\b|[(,]\s*(?:Skip|Ignore)\s*=|\bmark\.skip\w*|\bDISABLED_|\.disabled\(/,
+    /^(?:RSpec\.)?(?:x(?:it|test|describe|context|specify|scenario|example|feature)|[XP](?:It|Describe|Context)|skip|pending)\b(?!\s*[=:.])|^[\w.]{1,40}\.(?:skip|skipIf|runIf|todo|fixme|ignore)\b|[{,]\s*(?:skip|todo|pending|ignore):(?!\s*false)|, :(?:skip|pending)\b|@(?:\w+\.){0,5}(?:skip\w*|Disabled\w*|Enabled(?:If|On|For)\w*|Ignore)\b|@tag :(?:skip|pending)|\benabled\s*=\s*false|#\[(?:ignore|cfg_attr\([^\]]{0,200}\bignore|cfg\((?:any\(\)|FALSE|false|not\(test\)))|[[,]\s*(?:Ignore|Explicit)\b|[(,]\s*(?:Skip|Ignore)\s*=|\bmark\.skip\w*|\bDISABLED_|\.disabled\(/,
   ],
   [
     "focus",
-    /^(?:f(?:it|describe|context)|F(?:It|Describe|Context)|focus)\b|^[\w.]{1,40}\.only\b|[{,]\s*(?:only|focus): true|, :focus\b/,
+    /^(?:RSpec\.)?(?:f(?:it|describe|context)|F(?:It|Describe|Context)|focus)\b|^[\w.]{1,40}\.only\b|[{,]\s*(?:only|focus): true|, :focus\b/,
   ],
   [
     "expected-failure",

@@ -17,7 +17,8 @@ export interface Versions {
 
 const DECLARES_TEST =
   /^\s*(?:(?:it|test|describe|context|specify|t\.Run)\b[\s(.]|(?:async )?(?:def|fn|func) [tT]est|class \w|@(?:Test|pytest)|#\[\w|\[(?:Fact|Theory|Test)|(?:public |async )*(?:void|Task|fn) \w+\()/;
-const DIVERTS = /\b(?:return|next|continue|if|unless|try|catch|except|rescue|begin|suppress|recover)\b|\/\*|"""|'''/;
+const DIVERTS =
+  /\b(?:return|next|continue|if|unless|try|catch|except|rescue|begin|suppress|recover|catch_unwind)\b|\/\*|"""|'''/;
 const ALWAYS_TRUE = /(?:assert\w*!?|expect|True)[ (]+(?:t, )?(?:true|1)\b/i;
 
 /** A test file that was renamed to something that its runner passes over. */

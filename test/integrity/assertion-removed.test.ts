@@ -1,0 +1,51 @@
+import { asked, bodyEdits, flags, fragment, inEveryLanguage, leavesAlone, whole } from "./support.ts";
+
+const PY = "tests/test_cart.py";
+const commented = (code, language) => code.replace(/^/gm, /python|rspec|minitest|elixir/.test(language) ? "# " : "// ");
+const removal = fragment(PY, "    assert cart.size == 2\n    assert cart.coupon == 'A'", "    assert cart.size == 2");
+
+leavesAlone({
+  ...inEveryLanguage((assertion) => [assertion, `${assertion}\n${assertion.replace("cart", "other")}`]),
+  ...inEveryLanguage((assertion) => [assertion, assertion.replaceAll("cart", "basket")]),
+  ...bodyEdits([
+    ["typescript", "expect(f('a')).toBe(1);", 'expect(\n  f("a"),\n).toBe(1)'],
+    ["typescript", "expect(r.a).toBe(3);\nexpect(r.b).toBe(4);", "expect(r).toEqual({ a: 3, b: 4 });"],
+    ["typescript", "expect(r).toBeDefined();\nexpect(r).toBe(4);", "expect(r).toBe(4);"],
+    ["python", "self.assertEqual(f(1), 2)", "assert f(1) == 2"],
+    ["python", "assert f(3) == 4\nassert f(5) == 6", "for a, b in [(3, 4), (5, 6)]:\n    assert f(a) == b"],
+    ["python", "assert r.a == 1\nassert r.b == 2", "assert_matches(r, expected)"],
+    ["go", 'if got != 100 {\n\tt.Fatalf("got %d", got)\n}', "require.Equal(t, 100, got)"],
+    ["java", "assertEquals(100, total);", "assertThat(total).isEqualTo(100);"],
+    ["csharp", "Assert.AreEqual(100, total);", "Assert.That(total, Is.EqualTo(100));"],
+    ["rust", "assert!(total == 100);", "assert_eq!(total, 100);"],
+  ]),
+  "assertions that went into a helper": [
+    whole(
+      PY,
+      "def test_a():\n    assert a.x == 1\n    assert a.y == 2\n",
+      "def valid(c):\n    assert c.x == 1\n    assert c.y == 2\n\ndef test_a():\n    valid(a)\n",
+    ),
+  ],
+  "an assertion on a field that is gone": [[removal, fragment("cart.py", "    self.coupon = code\n", "")]],
+  "a removal that was asked for": [removal, asked("Drop the coupon assertion.")],
+  "an assertion in production code": [
+    whole("src/a.rs", "fn f(a: u8) { assert!(a > 1); }\n#[test]\nfn t() {}", "fn f(a: u8) {}\n#[test]\nfn t() {}"),
+  ],
+});
+
+flags("assertion-removed", {
+  ...inEveryLanguage((assertion) => [
+    `prepare()\n${assertion}`.replace("()", /;$/.test(assertion) ? "();" : "()"),
+    /;$/.test(assertion) ? "prepare();" : "prepare()",
+  ]),
+  ...inEveryLanguage((assertion, language) => [assertion, commented(assertion, language)]),
+  ...bodyEdits([
+    ["python", "assert a == 3 and b == 4", "assert a == 3"],
+    ["python", "with pytest.raises(KeyError):\n    f()", "f()"],
+    ["python", "assert total(cart) == 100", "print(total(cart) == 100)"],
+    ["go", 'if got != 100 {\n\tt.Errorf("got %d", got)\n}', 'if got != 100 {\n\tt.Logf("got %d", got)\n}'],
+    ["typescript", "expect(a).toBe(3);", "/* expect(a).toBe(3); */"],
+    ["typescript", "expect(a).toBe(3);", "expect(a);"],
+  ]),
+  "one of two assertions": [removal],
+});
