@@ -1,5 +1,6 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
+import { basename, join } from "node:path";
 import type { Environment } from "./client.ts";
 
 export function userHome(environment: Environment): string {
@@ -12,5 +13,37 @@ export function entriesOf(folder: string): Dirent[] {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
+  }
+}
+
+/** The paths of the entries of `folder` whose names match. */
+export function pathsIn(folder: string, name = /^/): string[] {
+  return entriesOf(folder)
+    .filter((entry) => name.test(entry.name))
+    .map((entry) => join(folder, entry.name));
+}
+
+/** A path as clients write it in a folder's name. They differ in the marks that they keep, so this keeps none. */
+export function slugOf(path: string): string {
+  return path
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean)
+    .join("-");
+}
+
+/** The folders in `home` that are named after one of the projects, or after a folder inside one. */
+export function projectFolders(home: string, projects: readonly string[]): string[] {
+  const slugs = projects.map(slugOf);
+  return pathsIn(home).filter((folder) => slugs.some((slug) => slugOf(basename(folder)).startsWith(slug)));
+}
+
+/** When a file last changed, in milliseconds, or undefined when there is no such file. */
+export function modifiedAt(file: string): number | undefined {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() ? stats.mtimeMs : undefined;
+  } catch {
+    return undefined;
   }
 }

@@ -1,39 +1,123 @@
+import { existsSync } from "node:fs";
 import { TickmarkError } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
+import { utf8Chunks } from "../session/byte-source.ts";
 import type { Session, SessionSink } from "../session/events.ts";
-import { readJsonLines } from "../session/json-lines.ts";
-import type { Client, RecordReader } from "./client.ts";
+import { HeldBytes } from "../session/held-bytes.ts";
+import { countLines, firstDocument, MAX_DOCUMENT_BYTES, mayBeDocument } from "../session/json-document.ts";
+import { visitJsonLines } from "../session/json-lines.ts";
+import type { Client, ClientName, RecordReader } from "./client.ts";
 import { CLIENTS } from "./index.ts";
+import { exportedChunks, isDatabaseSession } from "./opencode/database.ts";
 
 /** A file in which none of this many first lines is a client's record is refused. */
 const DETECTION_LINES = 500;
+const DETECTION_BYTES = 64 << 10;
 
 export interface Transcript {
-  client: Client;
+  client: ClientName;
   lines: number;
 }
 
-/** Tells the client from the content and streams the session into `sink`, until `finished` says so. */
+/**
+ * Tells the client from the content and streams the session into `sink`, until `finished` says so. `file` is a path,
+ * `-` for standard input, `PATH#N` for one of several sessions in a file, or `opencode:ID`.
+ */
 export function streamSession(file: string, sink: SessionSink, finished?: () => boolean): Transcript {
+  const numbered = /#(\d+)$/.exec(file.slice(-12));
+  const session = numbered && !existsSync(file) ? Number(numbered[1]) : undefined;
+  const path = session === undefined ? file : file.slice(0, file.lastIndexOf("#"));
+  const source = new HeldBytes(isDatabaseSession(path) ? exportedChunks(path) : utf8Chunks(path));
+  try {
+    const whole = mayBeDocument(source.head);
+    const text = whole ? readText(path, source, sink, session) : undefined;
+    if (text) return text;
+    if (session !== undefined) throw new TickmarkError(`${nameOf(path)} is not a file of several sessions.`);
+    const document = whole ? readDocument(path, source, sink) : {};
+    return "client" in document ? document : readRecords(path, source, sink, finished, document.cause);
+  } finally {
+    source.close();
+  }
+}
+
+/** Reads a whole transcript into memory. */
+export function readSession(file: string): Session {
+  const events: Session["events"] = [];
+  const unread: Session["unread"] = [];
+  const { client } = streamSession(file, {
+    event: (event) => events.push(event),
+    unread: (item) => unread.push(item),
+    wantsRead: () => true,
+  });
+  return { client: client.id, events, unread };
+}
+
+function nameOf(file: string): string {
+  return file === "-" ? "Standard input" : file;
+}
+
+function tooLarge(file: string): TickmarkError {
+  return new TickmarkError(
+    `${nameOf(file)} is one document of more than ${MAX_DOCUMENT_BYTES >> 20} MiB. Only JSON Lines transcripts can be larger.`,
+  );
+}
+
+function readText(file: string, source: HeldBytes, sink: SessionSink, session?: number): Transcript | undefined {
+  const head = source.head.toString("utf8", 0, DETECTION_BYTES);
+  const client = CLIENTS.filter((each) => "readText" in each).find((each) => each.recognisesText(head));
+  if (!client) return undefined;
+  const bytes = source.take(MAX_DOCUMENT_BYTES);
+  if (bytes.length > MAX_DOCUMENT_BYTES) throw tooLarge(file);
+  client.readText(bytes.toString(), sink, file, session);
+  return { client, lines: countLines(bytes) };
+}
+
+/** A file that is no client's document may still be JSON Lines. If it is not, `cause` says what is wrong with it. */
+function readDocument(file: string, source: HeldBytes, sink: SessionSink): Transcript | { cause?: string } {
+  if (source.head.includes(0)) return {};
+  const bytes = source.take(MAX_DOCUMENT_BYTES);
+  const document = firstDocument(bytes);
+  if (document === "too-large") throw tooLarge(file);
+  if (!document) return {};
+  const client = CLIENTS.filter((each) => "readDocument" in each).find((each) =>
+    each.recognisesDocument(document.root),
+  );
+  if (client) {
+    for (const unread of document.unread) sink.unread(unread);
+    client.readDocument(document, sink, file);
+    return { client, lines: countLines(bytes) };
+  }
+  if (!/^\s*(?:\{|\[\s*[{\]])/.test(bytes.toString("latin1", 0, 200))) return {};
+  const damaged = document.root === undefined || document.unread.some(({ reason }) => reason === "torn-line");
+  return { cause: damaged ? "its JSON is damaged or cut short" : "its JSON records are of another kind" };
+}
+
+function readRecords(
+  file: string,
+  source: HeldBytes,
+  sink: SessionSink,
+  finished: (() => boolean) | undefined,
+  causeWithoutRecords = "it holds no JSON records",
+): Transcript {
+  const clients = CLIENTS.filter((each) => "recognises" in each);
   let found: { client: Client; reader: RecordReader } | undefined;
   const early: [JsonObject, number][] = [];
   let damaged = 0;
   let binary = false;
   const refusal = () => {
-    const name = file === "-" ? "Standard input" : file;
-    if (binary) return new TickmarkError(`${name} is a binary file, not a transcript.`);
-    if (!early.length && !damaged) return new TickmarkError(`${name} is empty.`);
-    const cause = early.length ? "its JSON records are of another kind" : "it holds no JSON records";
-    const clients = CLIENTS.map((client) => client.title).join(" or ");
-    return new TickmarkError(`${name} is not a ${clients} transcript: ${cause}.`);
+    if (binary) return new TickmarkError(`${nameOf(file)} is a binary file, not a transcript.`);
+    if (!early.length && !damaged) return new TickmarkError(`${nameOf(file)} is empty.`);
+    const cause = early.length ? "its JSON records are of another kind" : causeWithoutRecords;
+    const titles = CLIENTS.map((client) => client.title).join(", ");
+    return new TickmarkError(`${nameOf(file)} is not a transcript: ${cause}.\nKnown formats: ${titles}.`);
   };
-  const lines = readJsonLines(file, {
+  const lines = visitJsonLines(source.fromStart(), {
     finished,
     ignores: (bytes) => found?.reader.ignores(bytes) ?? false,
     record(record, line) {
       if (found) return found.reader.read(record, line);
       early.push([record, line]);
-      const client = CLIENTS.find((candidate) => candidate.recognises(record));
+      const client = clients.find((candidate) => candidate.recognises(record));
       if (client) {
         found = { client, reader: client.createReader(file, sink) };
         for (const [waiting, itsLine] of early.splice(0)) found.reader.read(waiting, itsLine);
@@ -49,16 +133,4 @@ export function streamSession(file: string, sink: SessionSink, finished?: () => 
   if (!found) throw refusal();
   found.reader.end();
   return { client: found.client, lines };
-}
-
-/** Reads a whole transcript into memory. */
-export function readSession(file: string): Session {
-  const events: Session["events"] = [];
-  const unread: Session["unread"] = [];
-  const { client } = streamSession(file, {
-    event: (event) => events.push(event),
-    unread: (item) => unread.push(item),
-    wantsRead: () => true,
-  });
-  return { client: client.id, events, unread };
 }

@@ -16,6 +16,10 @@ export interface LineVisitor {
 
 /** Streams the records of a JSON Lines file, and returns the number of lines read. */
 export function readJsonLines(file: string, visitor: LineVisitor): number {
+  return visitJsonLines(utf8Chunks(file), visitor);
+}
+
+export function visitJsonLines(chunks: Iterable<Buffer>, visitor: LineVisitor): number {
   const visit = recordVisitor(visitor);
   let line = 0;
   let carried: Buffer[] = [];
@@ -26,7 +30,7 @@ export function readJsonLines(file: string, visitor: LineVisitor): number {
     else visit(carriedBytes ? Buffer.concat([...carried, tail]) : tail, line, last);
     if (carriedBytes) [carried, carriedBytes] = [[], 0];
   };
-  for (const chunk of utf8Chunks(file)) {
+  for (const chunk of chunks) {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       finishLine(chunk.subarray(start, end), false);

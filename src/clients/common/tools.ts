@@ -1,0 +1,151 @@
+import type { JsonObject } from "../../base/json.ts";
+import type { Actor, CommandEvent, CommandResult, Place } from "../../session/events.ts";
+import { mayHideWork } from "../outside-tools.ts";
+import type { Emitter, Origin } from "./emitter.ts";
+import { changesOf, type FileRecord, fileShown, pathIn } from "./file-tools.ts";
+import { type ToolKind, toolKind } from "./tool-names.ts";
+import { noResult, stringIn } from "./values.ts";
+
+export interface ToolCall extends Origin {
+  id: string;
+  name: string;
+  input: JsonObject;
+}
+
+export interface Reply {
+  at: Place;
+  text: string;
+  /** As the client reports it. Several report a command that failed as `done`. */
+  status: "done" | "failed" | "interrupted";
+  /** The client's own record of the result, for its dialect to read. */
+  details: JsonObject;
+}
+
+/** What differs from client to client in the results of tools. */
+export interface Dialect {
+  commandResult(reply: Reply, call: ToolCall): CommandResult;
+  fileRecord?(reply: Reply, path: string): FileRecord;
+  /** Deals with a tool that only this client has, and says whether it was one. */
+  ownTool?(call: ToolCall, reply: Reply | undefined): boolean;
+}
+
+const OUTCOMES = { done: "applied", failed: "refused", interrupted: "unknown" } as const;
+
+/** Pairs tool calls with their replies, in whichever order they come, and emits what each pair did. */
+export class Tools {
+  readonly #waiting = new Map<string, ToolCall>();
+  readonly #early = new Map<string, Reply>();
+
+  constructor(
+    private readonly emit: Emitter,
+    private readonly dialect: Dialect,
+  ) {}
+
+  /** A call whose reply is a record of its own. */
+  called(call: ToolCall): void {
+    const namesake = this.#waiting.get(call.id);
+    if (namesake) this.#settle(namesake, undefined);
+    this.#announce(call);
+    this.#waiting.set(call.id, call);
+    const early = this.#early.get(call.id);
+    this.#early.delete(call.id);
+    if (early) this.answered(call.id, early);
+  }
+
+  answered(id: string, reply: Reply): void {
+    const call = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    if (call) this.#settle(call, reply);
+    else this.#early.set(id, reply);
+  }
+
+  /** A call that is recorded together with its reply, or that will never have one. */
+  completed(call: ToolCall, reply: Reply | undefined): void {
+    this.#announce(call);
+    this.#settle(call, reply);
+  }
+
+  awaits(id: string): boolean {
+    return this.#waiting.has(id);
+  }
+
+  /** Gives up on the calls and replies that are still without their other half. */
+  flush(actor?: Actor): void {
+    for (const call of this.#waiting.values()) {
+      if (actor && call.actor !== actor) continue;
+      this.#waiting.delete(call.id);
+      this.#settle(call, undefined);
+    }
+    for (const { at } of this.#early.values()) this.emit.blindSpot(at, "lost-call", "a result without its call");
+    this.#early.clear();
+  }
+
+  /** The tool with which an agent ends its turn carries the closing message, or follows it. */
+  #announce(call: ToolCall): void {
+    if (toolKind(call.name, call.input) !== "finish") this.emit.call(call);
+    else if (call.actor === "agent") this.emit.message(call.at, stringIn(call.input, "summary message result") ?? "");
+  }
+
+  #settle(call: ToolCall, reply: Reply | undefined): void {
+    if (this.dialect.ownTool?.(call, reply)) return;
+    const kind = toolKind(call.name, call.input);
+    switch (kind) {
+      case "shell":
+        this.#command(call, reply);
+        break;
+      case "write":
+      case "replace":
+      case "patch":
+      case "delete":
+        this.#edit(kind, call, reply);
+        break;
+      case "read":
+        if (reply?.status === "done") this.#read(call, reply);
+        break;
+      case "subagent":
+        if (reply?.status === "failed") break;
+        this.emit.unseenSubagent(
+          reply?.at ?? call.at,
+          stringIn(call.input, "description agent_name agent") ?? call.name,
+        );
+        break;
+      case undefined:
+        if (reply?.status !== "failed" && mayHideWork(call.name))
+          this.emit.blindSpot(reply?.at ?? call.at, "tool", call.name);
+        break;
+    }
+  }
+
+  #command(call: ToolCall, reply: Reply | undefined): void {
+    const command = stringIn(call.input, "command cmd");
+    if (command === undefined) {
+      if (reply?.status !== "failed") this.emit.blindSpot(call.at, "tool", call.name);
+      return;
+    }
+    this.emit.command(call, command, reply ? this.dialect.commandResult(reply, call) : noResult(), {
+      directory: stringIn(call.input, "workdir dir_path directory working_directory cwd") || ".",
+      shell: shellOf(call.name, this.emit.directory),
+    });
+  }
+
+  #edit(kind: ToolKind, call: ToolCall, reply: Reply | undefined): void {
+    const outcome = reply ? OUTCOMES[reply.status] : "unknown";
+    const recordOf = (path: string) => (reply && this.dialect.fileRecord?.(reply, this.emit.resolve(path))) ?? {};
+    const files = changesOf(kind, call.input, recordOf);
+    for (const { path, change } of files) this.emit.edit(call, path, change, outcome);
+    if (!files.length && outcome !== "refused") this.emit.blindSpot(call.at, "tool", call.name);
+  }
+
+  #read({ input }: ToolCall, { at, text }: Reply): void {
+    const named = pathIn(input);
+    const path = named && this.emit.resolve(named);
+    const shown = path && this.emit.sink.wantsRead(path) ? fileShown(input, text) : undefined;
+    if (path && shown) this.emit.sink.event({ type: "read", at, path, ...shown });
+  }
+}
+
+/** A tool that names no shell uses the system's. */
+function shellOf(tool: string, directory: string): CommandEvent["shell"] {
+  if (/bash/i.test(tool)) return "posix";
+  return /powershell/i.test(tool) || /^[A-Z]:/.test(directory) ? "powershell" : "posix";
+}

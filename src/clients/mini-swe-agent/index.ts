@@ -1,0 +1,14 @@
+import { asObject, asString } from "../../base/json.ts";
+import type { DocumentClient } from "../client.ts";
+import { readTrajectory } from "./reader.ts";
+
+export const miniSweAgent: DocumentClient = {
+  id: "mini-swe-agent",
+  title: "mini-swe-agent",
+  recognisesDocument(root) {
+    const { info, messages, trajectory_format } = asObject(root);
+    const named = asString(trajectory_format)?.startsWith("mini-swe-agent") || "mini_version" in asObject(info);
+    return named && Array.isArray(messages);
+  },
+  readDocument: readTrajectory,
+};
