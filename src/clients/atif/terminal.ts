@@ -18,14 +18,13 @@ export class Terminal {
       .trimEnd()
       .split("\n");
     const prompts = lines.flatMap((line) => SHELL_PROMPT.exec(line)?.[1] ?? []);
-    const idle = SHELL_PROMPT.exec(lines.at(-1) ?? "")
-      ?.input.trimEnd()
-      .match(/[#$]$/);
+    const last = lines.at(-1) ?? "";
+    const idle = SHELL_PROMPT.exec(last)?.[0] === last;
     const result: CommandResult = {
-      state: observed === undefined ? "missing" : idle ? "exited" : "running",
+      state: observed === undefined ? "missing" : "exited",
       output: lines.filter((line) => !SHELL_PROMPT.test(line)).join("\n"),
-      // A screen holds only the last lines.
-      cut: heading?.[0].startsWith("Current") ? "middle" : undefined,
+      // Without a new prompt the command may have more to print, and a full screen has lost its first lines.
+      cut: !idle ? "end" : heading?.[0].startsWith("Current") ? "middle" : undefined,
       task: TASK,
     };
     if (!this.emit.directory && prompts[0]?.startsWith("/")) this.emit.context(at, { directory: prompts[0] });

@@ -145,11 +145,13 @@ export class GeminiReader implements RecordReader {
     this.#emit.prompt(at, typed.join("\n"));
   }
 
-  /** Older records name their project only by a hash, which a folder above one of their files matches. */
+  /** Older records name their project only by a hash, so it is worked out from the paths of their files. */
   #findProject(call: JsonObject, at: Place): void {
     if (this.#emit.directory) return;
-    const path = pathIn(asObject(call.resultDisplay)) ?? pathIn(asObject(call.args)) ?? "";
-    const directory = folderAbove(path, (folder) => projectHashOf(folder) === this.#projectHash);
+    const [asked = "", full = asked] = [call.args, call.resultDisplay].map((part) => pathIn(asObject(part)));
+    const directory = full.endsWith(`/${asked}`)
+      ? full.slice(0, -asked.length - 1)
+      : folderAbove(full, (folder) => projectHashOf(folder) === this.#projectHash);
     if (directory) this.#emit.context(at, { directory });
   }
 }

@@ -76,10 +76,11 @@ function commandResult({ text, status, details }: Reply): CommandResult {
   }
   const hookNote = shown.lastIndexOf("\n\n<hook_context>");
   const { body, found } = splitNote(shown.slice(start.length, hookNote < 0 ? undefined : hookNote), TRAILER);
-  const { code, signal = "(none)" } = found?.groups ?? {};
+  const { code, signal = "0" } = found?.groups ?? {};
   const output = notice && display && display.length > body.length ? display : body.replace(/^\(empty\)$/, "");
   const lost = notice && output !== display ? { cut: "middle" as const, outputFile } : {};
-  if (signal !== "(none)" || code === "(none)") return { state: "interrupted", output, ...lost };
+  const killed = code === "(none)" || (signal !== "0" && signal !== "(none)");
+  if (killed) return { state: "interrupted", output, ...lost };
   // An `echo "Exit Code: $?"` at the end of a command looks just like the client's line.
   const line = `Exit Code: ${code}`;
   if (code && display?.trimEnd().endsWith(line) && !body.trimEnd().endsWith(line)) return exited(display, 0);
