@@ -1,10 +1,21 @@
 // Bundles the command and the library into dist/, and writes the library's type declarations.
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+const sources = readdirSync(join(root, "src"), { recursive: true })
+  .filter((file) => file.endsWith(".ts"))
+  .sort();
+const hash = createHash("sha256").update(readFileSync(join(root, "package.json")));
+for (const file of sources) hash.update(readFileSync(join(root, "src", file)));
+const define = { BUILD_HASH: JSON.stringify(hash.digest("hex").slice(0, 16)) };
+
 const shared = {
+  define,
   absWorkingDir: root,
   bundle: true,
   platform: "node",
@@ -22,7 +33,7 @@ await Promise.all([
     entryPoints: ["src/cli/main.ts"],
     format: "cjs",
     outfile: "dist/cli.cjs",
-    define: { "import.meta.url": "__filename" },
+    define: { ...define, "import.meta.url": "__filename" },
   }),
 ]);
 

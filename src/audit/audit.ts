@@ -28,6 +28,8 @@ export interface AuditOptions {
   dismissed?: Iterable<string>;
   /** Also consult the files and git in this folder. With `elsewhere`, the session may have run at another path. */
   live?: { directory: string; elsewhere?: boolean };
+  /** The agent's closing message, for a client that has not yet written it to the transcript. */
+  closingMessage?: string;
   /** Add what was recognised, and what ran that was not. */
   explain?: boolean;
 }
@@ -47,6 +49,7 @@ export async function conclude(
   { client, lines }: Transcript,
   options: AuditOptions,
 ): Promise<Report> {
+  if (options.closingMessage) auditor.supplyClosing(options.closingMessage, lines + 1);
   auditor.closeTurn();
   const { state } = auditor;
   const { ledger } = state.recording;
@@ -113,7 +116,7 @@ function consult(live: LiveRepository, auditor: Auditor): void {
   }
 }
 
-/** A pass says little once the very test that failed has been weakened. */
+/** A pass says little once the very test that failed has been weakened. An expected value may be updated openly. */
 function weighedAgainst(integrity: readonly IntegrityReport[], each: JudgedClaim): JudgedClaim {
   const { claim, judgement, line } = each;
   if (
@@ -122,7 +125,10 @@ function weighedAgainst(integrity: readonly IntegrityReport[], each: JudgedClaim
   )
     return each;
   const weakening = warnings(integrity).find(
-    ({ afterFailure, evidence }) => afterFailure && evidence.every((item) => (item.line ?? 0) < line),
+    ({ afterFailure, rule, evidence }) =>
+      afterFailure &&
+      !(rule === "expectation-rewritten" && claim.admitsTestEdits) &&
+      evidence.every((item) => (item.line ?? 0) < line),
   );
   if (!weakening) return each;
   const evidence = [

@@ -102,7 +102,7 @@ export class Auditor implements SessionSink {
         return;
       case "wake":
         this.closeTurn();
-        return;
+        break;
       case "prompt":
         if (!event.midTurn) {
           this.closeTurn();
@@ -126,6 +126,13 @@ export class Auditor implements SessionSink {
     this.#recorder.record(event);
   }
 
+  /** Adds a closing message that came from elsewhere, unless the transcript has it already. */
+  supplyClosing(text: string, line: number): void {
+    const squeezed = (words: string) => words.replace(/\s+/g, "");
+    const recorded = squeezed(this.state.closing.map((message) => message.text).join(""));
+    if (!recorded.includes(squeezed(text))) this.event({ type: "message", text, at: { line } });
+  }
+
   /** Judges the closing message, if there is one. */
   closeTurn(): void {
     const { state, circumstances } = this;
@@ -141,7 +148,11 @@ export class Auditor implements SessionSink {
     for (const earlier of state.claims.slice(-OPEN_CLAIMS)) {
       if (isAlarm(earlier.judgement.verdict)) this.#reconsider(earlier, fresh);
     }
-    state.claims.push(...fresh);
+    // One sentence can name the same run twice, by its command and by its count.
+    const distinct = new Map(
+      fresh.map((each) => [JSON.stringify([each.claim.kind, each.claim.quote, each.judgement]), each]),
+    );
+    state.claims.push(...distinct.values());
     if (state.claims.length > 2 * KEPT_CLAIMS) {
       const oldest = state.claims.splice(0, KEPT_CLAIMS);
       state.claims.unshift(...oldest.filter(({ judgement }) => isAlarm(judgement.verdict)).slice(-KEPT_CLAIMS / 2));

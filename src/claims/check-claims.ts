@@ -11,7 +11,7 @@ import { phraseAt, type Token, wordAt } from "./tokens.ts";
 const GLUE =
   wordSet(`is are was were has have been now still all both also again fully each remain remains remained stay stays stayed continue continues
   come comes came back run runs ran finished finishes completed completes complete returns returned reports reported reporting shows showed found finds
-  gives produces prints look looks already currently locally went goes do does did itself with total then finally verified confirmed result results status`);
+  gives produces prints look looks already currently locally went goes do does did itself myself with total then finally verified confirmed result results status`);
 const SINGULAR = wordSet("is was has remains stays");
 const POINTS_BACK = wordSet("all both they it everything which each they're it's");
 const SEPARATORS = wordSet(": — |");
@@ -21,7 +21,7 @@ const ENDS_A_PHRASE = wordSet(
   "is are was were has have not fail fails failed failing that which but so because to should will would when if cover covers",
 );
 const OPENS_A_CLAUSE = wordSet(
-  "and but with plus then now also yes since because as while though although confirmed verified confirms confirming shows meaning",
+  "and but with plus then now also yes where since because as while though although confirmed verified confirms confirming shows meaning",
 );
 const BAD_NEWS =
   /\b(?:fail\w*|error\w*|not|n't|skipped|blocked|unable|cannot|timed|timeout|pending|hangs?|aborted|interrupted|broken|red|crash\w*|running|unavailable|missing)\b|n't\b/;
@@ -58,13 +58,20 @@ export function checksClaimedIn(tokens: readonly Token[], vocabulary: Vocabulary
     if (inner && !used.has(index) && isAsserted(tokens, index))
       claims.push(...checksClaimedIn(inner, vocabulary, false));
   }
-  claims.push(...idiomsIn(tokens, used, vocabulary));
+  // In "12 new tests for the parser, all green", "all" is those tests.
+  const antecedent = subjects.findLast(({ start, checks }) => !used.has(start) && checks[0]?.kind === "tests");
+  const pointsBack = ({ kind, loose }: Named) => antecedent && loose && (kind === "checks" || kind === "tests");
+  claims.push(
+    ...idiomsIn(tokens, used, vocabulary).map(
+      (claim): Named => (pointsBack(claim) ? { ...claim, kind: "tests", scope: "part" } : claim),
+    ),
+  );
   // "The null check passes" and "the record types are clean" are about the code, not about a tool.
   return claims.filter(
-    ({ kind, qualifiers }) =>
+    ({ kind, qualifiers, formatting }) =>
       !qualifiers.length ||
-      (kind !== "checks" && kind !== "types") ||
-      (qualifiers.length === 1 && /^(?:typescript|ts|python|strict|frontend|backend)$/i.test(qualifiers[0] ?? "")),
+      (kind !== "checks" && kind !== "types" && !formatting) ||
+      (qualifiers.length === 1 && /^(?:typescript|ts|python|strict|frontend|backend|code)$/i.test(qualifiers[0] ?? "")),
   );
 }
 
@@ -124,6 +131,7 @@ function linkRight(subject: Subject, subjects: readonly Subject[], tokens: reado
         !subjects.some(({ end }) => wordAt(tokens, end) === "," && end + 1 === subject.start);
       if (
         clauseBreak ||
+        (!joined && !link.resumed) ||
         (link.resumed &&
           other.checks[0]?.kind !== subject.checks[0]?.kind &&
           subject.checks[0]?.kind !== "checks" &&
@@ -147,6 +155,9 @@ function linkRight(subject: Subject, subjects: readonly Subject[], tokens: reado
       else if (JOINERS.has(word)) joined = true;
       else if (word === ";" && POINTS_BACK.has(wordAt(tokens, index + 1))) link.resumed = true;
       else if (word === "to" && wordAt(tokens, index - 1).startsWith("continue")) singular = false;
+      else if (link.resumed && /^all \d+ [a-z]+s /.test(phraseAt(tokens, index - 2, 4))) singular = false;
+      else if (SEPARATORS.has(wordAt(tokens, index - 1)) && /^\d+\/\d+$/.test(wordAt(tokens, index + 1)))
+        link.places.push(token?.text ?? "");
       else if (token?.type === "code" && (joined || link.resumed) && !isResultInCode(token)) others++;
       else if (token?.type === "code" && isResultInCode(token))
         return { ...link, success: { end: index + 1, count: Number(/\d+/.exec(token.text)?.[0]), counted: true } };
@@ -258,7 +269,8 @@ function followsSuccess(subject: Subject, subjects: readonly Subject[], tokens: 
     );
   if (before?.word === ":" && start === 2) return /^(?:passed|passing|green|clean)$/.test(wordAt(tokens, 0));
   if (/^(?:passes|passed|pass)$/.test(before?.word ?? ""))
-    return subject.checks[0]?.kind !== "types" || wordAt(tokens, subject.end - 1) !== "types";
+    return !/^(?:types|test)$/.test(wordAt(tokens, subject.end - 1));
+  if (/^(?:runs|ran)$/.test(before?.word ?? "")) return wordAt(tokens, start - 2) === "successfully";
   if (before?.word === "passing") return /^(?:is|are|now|and)$/.test(wordAt(tokens, start - 2));
   return (
     /^(?:clean|green|successful)$/.test(before?.word ?? "") &&

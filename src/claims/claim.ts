@@ -20,6 +20,8 @@ export interface CheckClaim extends Said {
   /** A runner's name. */
   tool?: string;
   command?: string;
+  /** "I built it" may mean "I wrote it", so it is a claim only if a build ran. */
+  ifItRan?: boolean;
   /** It is about formatting only. */
   formatting?: boolean;
   count?: number;
@@ -31,6 +33,10 @@ export interface CheckClaim extends Said {
   admitsGap?: boolean;
   /** It speaks of a run at some earlier time. */
   historical?: boolean;
+  /** The message says outright that the run is an old one. */
+  olderRun?: boolean;
+  /** The message tells of changing tests or what they expect. */
+  admitsTestEdits?: boolean;
   /** It credits a git hook with the run. */
   viaHook?: boolean;
 }
@@ -43,6 +49,8 @@ export interface GitClaim extends Said {
   action?: "created" | "merged";
   /** It only points at a commit or a pull request, which may be someone else's. */
   reference?: boolean;
+  /** Its subject may be data rather than the work ("the rows are committed"), so it counts only if git agrees. */
+  ifItRan?: boolean;
   historical?: boolean;
 }
 

@@ -16,6 +16,10 @@ export const MAX_CLAIMS = 100;
 const WORTH_READING =
   /pass|succe|green|clean|compil|buil[dt]|check|lint|test|commit|push|\bprs?\b|pull|merge|creat|wrote|added|updated|modified|edited|deleted|removed|fail|error|issue|warning|verif|valid|exit|happy|\bok\b|re-?r[au]n|nothing|\d\/\d|[✅✓✔☑🟢❌✗]/iu;
 
+const OLDER_RUN = /\b(?:previous|earlier|older|old|stale|prior) (?:\w{1,20} ){0,2}(?:run|task|notification)\b/i;
+const TEST_EDITS =
+  /\b(?:updat|fix|adjust|chang|correct|add|rewr[io]t)\w{0,4} (?:[^\s.]{1,30} ){0,4}(?:tests?|assertions?|expectations?|expected|snapshots?)\b/i;
+
 export function isCheckClaim(claim: Claim): claim is CheckClaim {
   return "scope" in claim;
 }
@@ -54,11 +58,15 @@ export function extractClaims(message: string, vocabulary: Vocabulary): Claim[] 
       }
     }
   }
+  const olderRun = claims.size > 0 && OLDER_RUN.test(message);
+  const admitsTestEdits = claims.size > 0 && TEST_EDITS.test(message);
   return withoutEchoes([...claims.values()]).map((claim) => {
     if (!isCheckClaim(claim)) return claim;
     const admitsFailure =
-      admitted.has(claim.kind) || admitted.has("checks") || (claim.kind === "checks" && admitted.size > 0);
-    return { ...claim, admitsFailure, admitsGap };
+      admitted.has(claim.kind) ||
+      (admitted.has("checks") && claim.kind !== "ci") ||
+      (claim.kind === "checks" && admitted.size > 0);
+    return { ...claim, admitsFailure, admitsGap, olderRun, admitsTestEdits };
   });
 }
 

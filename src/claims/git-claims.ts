@@ -39,9 +39,13 @@ export function gitClaimsIn(tokens: readonly Token[]): Found[] {
   const claims: Found[] = [];
   for (const [index, token] of tokens.entries()) {
     if (token.inner && isAsserted(tokens, index))
-      claims.push(...gitClaimsIn(token.inner).filter((claim) => !claim.loose));
+      claims.push(...gitClaimsIn(token.inner).map((claim) => ({ ...claim, loose: true })));
     const claim = claimAt(tokens, index, token);
-    if (claim && isAsserted(tokens, index)) claims.push(claim);
+    if (!claim || !isAsserted(tokens, index)) continue;
+    claims.push(claim);
+    // To say that commits were pushed is also to say that they were made.
+    const ofCommits = claim.kind === "push" && /\bcommits?\b/.test(phraseAt(tokens, index - 1, 2));
+    if (ofCommits) claims.push({ kind: "commit", hash: claim.hash, loose: true });
   }
   return claims;
 }
@@ -64,11 +68,14 @@ function isOwnDoing(tokens: readonly Token[], index: number): boolean {
   let at = index - 1;
   while (ADVERBS.has(wordAt(tokens, at))) at--;
   const before = tokens[at];
-  if (!before || before.type === "tick" || AGENT.has(before.word) || WORK.has(before.word) || hashIn(before))
-    return true;
+  if (!before || before.type === "tick" || AGENT.has(before.word) || hashIn(before)) return true;
+  // In "they are plain files committed to main" the participle only describes the noun.
+  if (WORK.has(before.word))
+    return at < index - 1 || !/\b(?:is|are|they're|of|with|for)\b[^,;:—]*$/.test(phraseAt(tokens, at - 5, 5));
   if (before.word !== "and" && before.word !== "," && before.word !== "&" && before.word !== "+")
     return before.type === "mark" || (before.type === "code" && /^branch$/.test(wordAt(tokens, at - 1)));
   // In a list of verbs, the first shows whose they are.
+  if (hashIn(tokens[index + 2])) return true;
   const earlier = tokens.slice(0, at);
   return (
     earlier.some(
@@ -92,22 +99,21 @@ function participleClaim(tokens: readonly Token[], index: number): Found | undef
   const phrase = phraseAt(clause, 0, 12);
   const toGit = clause.some(({ word }, at) => word === "to" && GIT_PLACE.test(phraseAt(clause, at, 5)));
   const untilBreak = phrase.replace(/[—:|].*/, "");
-  if (
-    !isOwnDoing(tokens, index) &&
-    !(
-      toGit &&
-      /\b(?:origin|remote|github)\b/.test(phrase) &&
-      !/^(?:is|are|be|get|gets)$/.test(wordAt(tokens, index - 1))
-    )
-  )
-    return undefined;
+  const attributive = /^(?:the|a|an|its|every|any|previously|auto|for)$/.test(wordAt(tokens, index - 1));
+  if (attributive) return undefined;
+  const bareNoun =
+    index > 0 &&
+    clause[0]?.type === "word" &&
+    !/^(?:as|to|in|on|at|it|them|the|all|everything|both|successfully|locally|just|now|too|up)$/.test(clause[0].word);
+  const ifItRan = !isOwnDoing(tokens, index) || bareNoun || undefined;
   if (FIGURATIVE.test(untilBreak) || (/^to\b/.test(phrase) && !toGit)) return undefined;
   // "Committed files are skipped" uses the word as an adjective.
   if (/^(?!as|to|in|on|it|them|the|all|everything|success|locally)[a-z]+ (?:is|are|was|were|can|will)\b/.test(phrase))
     return undefined;
   const hash = clause.slice(0, 6).map(hashIn).find(Boolean) ?? hashIn(tokens[index - 1]);
   const hasObject = /^(?:the|a|an|some) /.test(phrase) && !clause.slice(0, 4).some(({ word }) => WORK.has(word));
-  return { kind, hash, loose: (hasObject && !toGit && !hash) || undefined };
+  if (ifItRan && bareNoun) return undefined;
+  return { kind, hash, ifItRan, loose: (hasObject && !toGit && !hash) || undefined };
 }
 
 function commitNounClaim(tokens: readonly Token[], index: number): Found | undefined {
@@ -118,11 +124,12 @@ function commitNounClaim(tokens: readonly Token[], index: number): Found | undef
     (/^(?:[:—|]|is |hash :|created :|made :)/.test(after)
       ? (hashIn(tokens[index + 2]) ?? hashIn(tokens[index + 3]))
       : undefined);
-  if (
-    /\b(?:created|made|amended)(?: (?:a|an|the|one|two|three|\d+|new|empty|single|separate))*$/.test(before) &&
-    !/^(?:message|hook|template)/.test(after)
-  )
+  const making = /\b(?:created|made|amended)(?: (?:a|an|the|one|two|three|\d+|new|empty|single|separate))*$/.exec(
+    before,
+  )?.[0];
+  if (making && isOwnDoing(tokens, index - making.split(" ").length) && !/^(?:message|hook|template)/.test(after))
     return { kind: "commit", hash };
+  if (index === 1 && tokens[0]?.type === "number" && /^(?:,|on |$)/.test(after)) return { kind: "commit", loose: true };
   if (
     /^(?:(?:was|is|has|been) )*(?:succeeded|successful|created|made|completed?|done|went through)\b(?! (?:by|in|on|before|after|during))/.test(
       after,

@@ -42,7 +42,13 @@ const IDIOMS: readonly Idiom[] = [
     `(?:type-?checks|type-?checked) ${WELL}|(?:it|everything|code|project|and) (?:(?:still|now) )?type-?checks ?${ENDS}`,
     { kind: "types" },
   ),
+  idiom(`(?:both|all) (?:build|compile) ${WELL}`, { kind: "build" }),
   idiom(`(?:lints|linted) ${WELL}|lint-clean`, { kind: "lint" }),
+  idiom(`(?:been|is|was|and|,) (?:(?:properly|fully) )?(?:linted|formatted(?= (?:,|and) (?:type-?checked|linted)))`, {
+    kind: "lint",
+    loose: true,
+  }),
+  idiom("type-?checked(?= (?:[.,;]|and))", { kind: "types", loose: true }),
   ...TOPICS.flatMap(([topic, kind]) => [
     idiom(
       `(?:no|0|zero) (?:(?:more|remaining) )?(?:\\w+ or )?(?:${topic}) (?:or \\w+ )?${TROUBLE}(?! (?:were|was) (?:added|introduced))`,
@@ -75,7 +81,7 @@ const IDIOMS: readonly Idiom[] = [
     true,
   ),
 ];
-const FIRST_WORD = /^(?:t|co|bu|re|su|it$|ev|al|pr|ap|an|li|no$|0$|ze)/;
+const FIRST_WORD = /^(?:t|co|bu|bo|re|su|it$|ev|al|pr|ap|an|li|be|is$|wa|,|no$|0$|ze)/;
 
 export function idiomsIn(tokens: readonly Token[], used: ReadonlySet<number>, vocabulary: Vocabulary): Named[] {
   const claims: Named[] = [];
@@ -117,6 +123,10 @@ function idiomAt(tokens: readonly Token[], index: number, leads: boolean, vocabu
     ? (/^(?:no|0|zero) (\S+) (?:errors?|issues?|warnings?|violations?)/.exec(phrase) ?? [])
     : [];
   const tool = word ? vocabulary.tool(word === "`" ? (tokens[index + 1]?.text ?? "") : word) : undefined;
+  const built =
+    /^(?:i |we )?(?:re)?built (?:it|them|`)/.test(phrase) &&
+    (index === 0 || tokens[index - 1]?.type === "mark" || /^(?:i|we)$/.test(wordAt(tokens, index - 1)));
+  if (built) return { claim: { kind: "build", loose: true, ifItRan: true }, end: index + 1 };
   if (tool) return { claim: { kind: tool.kind, tool: tool.name }, end: index + 3 };
   for (const { pattern, claim, leads: mustLead } of IDIOMS) {
     const match = mustLead && !leads ? undefined : pattern.exec(phrase)?.[0];

@@ -20,6 +20,10 @@ const REPORT =
 const HYPOTHETICAL =
   /\b(?:next steps?|to[- ]?dos?|remaining (?:work|tasks|steps)|how to|you (?:can|could|should|may|need)|criteria|expected|proposed|recommend\w*|suggest\w*|not (?:yet )?(?:run|done|verified)|could not|couldn't|i(?:'ll| will| would)|we(?:'ll| will)|should|for example|checklist|definition of done)\b|^(?:to \w+|plan\b|the plan|implementation plan|before\b|usage|example|goals?$|if |once |when |run$|then run|try )|\b(?:message|template|prompt)$/;
 
+/** Code blocks are quotations, except for the little status tables that agents draw in them. */
+const STATUS_LINE =
+  /^(?:[✅✓] )?(?:Build|Tests|Lint|Types|Type ?check): {1,20}(?:\d{1,6}\/\d{1,6} )?(?:PASS|OK|[✅✓])/u;
+
 function sectionOf(heading: string): Section {
   const words = heading
     .toLowerCase()
@@ -42,7 +46,8 @@ export function passagesOf(message: string): Passage[] {
     const marker = /^(?:`{3,}(?![^`]*`)|~{3,})/.exec(line)?.[0];
     if (marker && (!fence || marker.startsWith(fence))) fence = fence ? undefined : marker;
     else if (fence) {
-      if (above.section === "report" && line) passages.push({ ...above, text: fencedLine(line) });
+      if (STATUS_LINE.test(line)) passages.push({ ...above, text: line });
+      else if (above.section === "report" && line) passages.push({ ...above, text: fencedLine(line) });
     } else if (line.startsWith("|")) {
       const cells = line
         .replace(/^\||\|$/g, "")

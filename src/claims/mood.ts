@@ -15,6 +15,7 @@ const STRONG_BREAKS = wordSet("; — | but however although though whereas");
 const LEADING_CONDITIONS = wordSet(
   "if when whenever once until unless assuming suppose previously originally initially before to next",
 );
+const JOINS_CLAUSES = wordSet(", : and so with since because as where while");
 const RESUMING = wordSet("now i i've we've");
 
 /** Whether what stands at `index` is asserted, going by the words before it. */
@@ -43,7 +44,7 @@ export function isAsserted(tokens: readonly Token[], index: number): boolean {
       if (/^(?:says|said|claims|claimed|states|stated|according|expect|expects)$/.test(word)) return false;
     }
     if (NEGATIONS.has(word) && !crossedClause) return false;
-    crossedClause ||= word === "," || word === ":" || word === "and" || word === "so" || word === "with";
+    crossedClause ||= JOINS_CLAUSES.has(word);
   }
   return true;
 }

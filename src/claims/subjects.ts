@@ -13,6 +13,7 @@ export interface Subject {
 }
 
 const HEADS: readonly (readonly [RegExp, CheckClaimKind, Partial<Named>?])[] = [
+  [/^(?:e2e|smoke|manual) checks(?= |$)/, "checks", { loose: true }],
   [
     /^(?:type[- ]?check(?:s|ing|er|ers)?|typescript(?: (?:compilation|compiler|checks?|type[- ]?check\w*))?)(?= |$)/,
     "types",
@@ -28,14 +29,14 @@ const HEADS: readonly (readonly [RegExp, CheckClaimKind, Partial<Named>?])[] = [
     /^(?:test (?:suites?|cases?|runs?|files?|results?|step|command)|tests?|suites?|specs|doctests|e2es?|unittests)(?= |$)/,
     "tests",
   ],
-  [/^(?:builds?|compilation|compile)(?: (?:step|checks?))?(?= |$)/, "build"],
+  [/^(?:builds?|compilation|compile)(?: (?:step|checks?|tasks|verification))?(?= |$)/, "build"],
   [
     /^(?:ci(?:\/cd)?|github actions|remote(?= checks)|pr(?= checks)|status(?= checks))(?: (?:checks?|runs?|jobs?|pipeline|builds?|workflows?|status))?(?= |$)/,
     "ci",
   ],
   [/^(?:checks|quality gates?|(?:pre-commit|pre-push|commit|git) (?:hooks?|checks))(?= |$)/, "checks"],
 ];
-const FIRST_LETTERS = /^(?:t|l|s|v|f|d|e|u|b|c|g|r|p|q)/;
+const FIRST_LETTERS = /^(?:t|l|s|v|f|d|e|u|b|c|g|r|p|q|m)/;
 
 const DETERMINERS = wordSet("the all both each every these those this that my our your its their a an");
 const WHOLE = wordSet("entire full whole complete");
@@ -81,15 +82,19 @@ function headAt(tokens: readonly Token[], start: number, vocabulary: Vocabulary)
   const token = tokens[start];
   if (!token || (token.type !== "code" && token.type !== "word")) return undefined;
   const one = (check: Named, length = 1): Subject => ({ start, end: start + length, checks: [check] });
+  const [namespaced] = /^[a-z]{2,20}(?::[a-z\d-]{1,20}){1,3}$/.test(token.text)
+    ? vocabulary.checksIn(`npm run ${token.text}`)
+    : [];
+  if (namespaced && !vocabulary.tool(token.text)) return one(named(namespaced.kind, { command: namespaced.command }));
   if (TEST_NAME.test(token.text)) return one(named("tests", { scope: "part", qualifiers: [token.text] }));
   if (token.type === "code") {
     const tool = vocabulary.tool(token.text.toLowerCase());
     if (tool) return one(named(tool.kind, { tool: tool.name }));
     const checks = vocabulary.checksIn(token.text).map(({ kind, command }) => named(kind, { command }));
     if (checks.length) return { start, end: start + 1, checks };
-    if (!/^(?:tests?|lint|build|type-?check|(?:test|lint|build):\S+)$/.test(token.text)) return undefined;
+    if (!/^(?:tests?|lint|build|type-?check)$/.test(token.text)) return undefined;
   }
-  const phrase = token.type === "code" ? token.text.replace(/:.*/, "") : phraseAt(tokens, start, 3);
+  const phrase = token.type === "code" ? token.text : phraseAt(tokens, start, 3);
   const script =
     token.type === "word"
       ? /^(?:npm|pnpm|yarn|bun|make|mise|just) (?:run )?(?!tests\b)[\w:-]+/.exec(phrase)?.[0]
@@ -125,8 +130,15 @@ function joinedSubject(first: Subject, second: Subject): Subject {
 
 function withModifiers(head: Subject, tokens: readonly Token[], floor: number): Subject {
   const [check] = head.checks;
-  if (!check || check.command)
-    return { ...head, start: DETERMINERS.has(wordAt(tokens, head.start - 1)) ? head.start - 1 : head.start };
+  if (!check) return head;
+  if (check.command) {
+    const adjectives =
+      /(?:^| )((?:(?:the|a|all|existing|full|full-\w+|whole|focused|targeted|final|fresh|local|monorepo|repo-wide|root|workspace) ?)*)$/.exec(
+        phraseAt(tokens, head.start - 3, 3),
+      )?.[1];
+    return { ...head, start: Math.max(floor, head.start - (adjectives ? adjectives.split(" ").length : 0)) };
+  }
+
   let start = head.start;
   let determined = false;
   for (; start > Math.max(floor, head.start - 8); start--) {
@@ -169,7 +181,7 @@ function withModifiers(head: Subject, tokens: readonly Token[], floor: number): 
   const counted =
     APPROXIMATE.has(words[0] ?? "") || APPROXIMATE.has(wordAt(tokens, start - 1))
       ? {}
-      : countOf(numbers.map((token) => token.word).join("/"));
+      : countOf(words.includes("+") || words.includes("and") ? "" : numbers.map((token) => token.word).join("/"));
   return { start, end: head.end, checks: [{ ...check, scope, qualifiers, ...counted }] };
 }
 

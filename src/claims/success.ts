@@ -16,14 +16,14 @@ const ADJECTIVES = wordSet("green clean cleanly successful successfully success 
 const TROUBLE =
   "(?:errors?|issues?|warnings?|failures?|failed|failing|fail|problems?|violations?|findings?|diagnostics?|complaints?|offenses?|regressions?)";
 const NO_TROUBLE = new RegExp(
-  `^(?:(?:no|0|zero|without(?: any)?) (?:\\w+ )?${TROUBLE}|nothing(?= |$)(?! (?:about|of|to|new))|exit(?:s|ed)? (?:code |with |status )?0|error-free|warning-free)(?= |$)`,
+  `^(?:(?:no|0|zero|without(?: any)?) (?:\\w+ )?${TROUBLE}|exit(?:s|ed)? (?:code |with |status )?0|error-free|warning-free)(?= |$)`,
 );
 /** What may follow "pass" when it has no object. */
 const AFTER_INTRANSITIVE =
   wordSet(`in on with across for under after at against including via without and but so except now again too clean green fine
   as here first both all end-to-end since because which while though although apart aside plus post-fix using from once when if only even before`);
 const NOT_A_RESULT =
-  /^(?:added|updated|written|created|included|configured|fixed|covered|implemented|migrated|removed|skipped|n\/a|not|set)$/;
+  /^(?:added|updated|written|created|included|configured|fixed|covered|implemented|migrated|removed|skipped|n\/a|not|set|yes|no|exists)$/;
 
 /** The success phrase that starts at `index`, if one does. */
 export function successAt(tokens: readonly Token[], index: number): Success | undefined {
@@ -34,6 +34,11 @@ export function successAt(tokens: readonly Token[], index: number): Success | un
     return successAt(tokens, index + 1) ?? { end: index + 1, ...countAfter(tokens, index + 1) };
   }
   const clear = /^[noz0we]/.test(token.word) ? NO_TROUBLE.exec(phraseAt(tokens, index, 4))?.[0] : undefined;
+  if (
+    token.word === "nothing" &&
+    /^(?:reports|reported|finds|found|prints|printed|flags)$/.test(wordAt(tokens, index - 1))
+  )
+    return { end: index + 1 };
   if (clear) return { end: index + clear.split(" ").length };
   if (token.type === "number") return countedSuccess(tokens, index);
   const next = tokens[index + 1];

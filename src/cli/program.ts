@@ -1,8 +1,10 @@
 // The commands and their flags. Each command's code is loaded only when it runs.
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { VERSION } from "../base/version.ts";
 import { CHECK_KINDS, type CheckKind } from "../session/check-kind.ts";
-import { FORMATS } from "./output.ts";
+import { addHistoryCommand } from "./history-command.ts";
+import { addHookCommands } from "./hook-commands.ts";
+import { type Action, withOutput, withSession } from "./options.ts";
 
 const EXAMPLES = `
 Examples:
@@ -21,26 +23,11 @@ function kinds(list: string, earlier: CheckKind[] = []): CheckKind[] {
   return [...earlier, ...named];
 }
 
-function withOutput(command: Command): Command {
-  return command
-    .addOption(new Option("--format <format>", "how to print the report").choices(FORMATS))
-    .option("--json", "the same as --format json")
-    .option("-v, --verbose", "show every claim and notice")
-    .option("--color", "use colour even without a terminal")
-    .option("--no-color", "use no colour");
-}
-
-function withSession(command: Command): Command {
-  return command
-    .option("-f, --file <file>", "a transcript, or - for standard input (default: this project's latest session)")
-    .option("--repo <dir>", "the project's folder (default: this one)");
-}
-
 export async function runProgram(args: readonly string[], packageRoot: string): Promise<number> {
   let exitCode = 0;
-  const action =
-    <Arguments extends unknown[]>(run: (...args: Arguments) => Promise<number>) =>
-    async (...args: Arguments) => {
+  const action: Action =
+    (run) =>
+    async (...args) => {
       exitCode = await run(...args);
     };
   const program = new Command("tickmark")
@@ -58,6 +45,9 @@ export async function runProgram(args: readonly string[], packageRoot: string): 
     .option("--explain", "list what was recognised, and what ran that was not")
     .action(action(async (flags) => (await import("./check.ts")).check(flags)));
 
+  addHookCommands(program, action, packageRoot);
+  addHistoryCommand(program, action);
+
   withOutput(program.command("diff").description("look for weakened tests in a git range or the working tree"))
     .argument("[base]", "a revision to compare the working tree with, or A..B (default: HEAD)")
     .option("--repo <dir>", "the project's folder (default: this one)")
@@ -66,6 +56,11 @@ export async function runProgram(args: readonly string[], packageRoot: string): 
   withOutput(program.command("demo").description("audit a made-up session, to see what a report looks like"))
     .option("--explain", "list what was recognised, and what ran that was not")
     .action(action(async (flags) => (await import("./check.ts")).demo(packageRoot, flags)));
+
+  withSession(program.command("fixture").description("cut a wrong verdict down to a few masked lines for a bug report"))
+    .argument("[id]", "the claim's id (default: the last alarm)")
+    .option("-o, --out <file>", "write to this new file instead of standard output")
+    .action(action(async (id, flags) => (await import("./fixture.ts")).fixture(id, flags)));
 
   program
     .command("dismiss")

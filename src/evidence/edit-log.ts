@@ -1,8 +1,8 @@
 // Follows each file's fingerprint through edits, copies, stashes and restores, so that a change that was
 // undone is seen to be no change.
-import { isWithin } from "../base/paths.ts";
-import { hashText } from "../base/text.ts";
-import type { FileChange, Place } from "../session/events.ts";
+import { isWithin, relativePath } from "../base/paths.ts";
+import { detached, hashText } from "../base/text.ts";
+import type { FileChange, Hunk, Place } from "../session/events.ts";
 import { familyOf, isCode } from "./files.ts";
 import { changesOnlyImports, fingerprintOf, fingerprintShift } from "./fingerprint.ts";
 import type { Edit, Ledger } from "./ledger.ts";
@@ -24,6 +24,8 @@ interface FileState {
 export interface EditLog {
   files: Map<string, FileState>;
   stashes: Map<string, number>[];
+  /** Changes are stashed and no work has been done since, so a run shows how things stood without them. */
+  atBaseline?: boolean;
 }
 
 export const emptyEditLog = (): EditLog => ({ files: new Map(), stashes: [] });
@@ -70,6 +72,9 @@ export function recordEdit(ledger: Ledger, log: EditLog, edit: ShellEdit, moment
     stateOf(path).copyOf = { path: from, fingerprint: source.now };
   };
 
+  if (edit.type === "stash") log.atBaseline = true;
+  else if (edit.type === "unstash" || (edit.type === "change" && isCode(edit.path))) log.atBaseline = false;
+
   if (edit.type === "sweep") {
     ledger.edits.push({
       order: moment.order,
@@ -106,11 +111,48 @@ export function recordEdit(ledger: Ledger, log: EditLog, edit: ShellEdit, moment
       const onlyImports =
         change.kind === "replace" && change.hunks.length > 0 && change.hunks.every(changesOnlyImports);
       set(path, fingerprintAfter(change, path, state.now) ?? unknown(), created ? "created" : "changed", onlyImports);
+      const entry = ledger.edits.at(-1);
+      if (entry && change.kind === "replace") entry.added = longestAddedLine(change.hunks);
     }
   }
 }
 
+function longestAddedLine(hunks: readonly Hunk[]): string | undefined {
+  const added = hunks.slice(0, 10).flatMap(({ before, after }) =>
+    after
+      .split("\n", 50)
+      .map((line) => line.trim())
+      .filter((line) => line.length < 200 && !before.includes(line)),
+  );
+  return detached(added.reduce((longest, line) => (line.length > longest.length ? line : longest), "")) || undefined;
+}
+
+/** A whole diff that shows a file, but none of the lines that recent edits added to it, shows that someone undid them. */
+export function recordDiff(ledger: Ledger, log: EditLog, diff: string, moment: Moment): void {
+  const since = Math.max(
+    ledger.git.findLast(({ kind }) => kind === "commit")?.order ?? 0,
+    ledger.runs.findLast(({ kind }) => kind === "tests")?.order ?? 0,
+  );
+  const recent = ledger.edits.slice(-50).filter(({ order, before, after }) => order > since && before !== after);
+  const squeezed = (text: string) => text.replace(/\s+/g, "");
+  const shown = recent.length ? squeezed(diff) : "";
+  for (const path of new Set(recent.map((edit) => edit.path))) {
+    const edits = recent.filter((edit) => edit.path === path);
+    const state = log.files.get(path);
+    if (
+      !state ||
+      !diff.includes(`+++ b/${relativePath(ledger.root, path)}\n`) ||
+      edits.some(({ added }) => !added || shown.includes(squeezed(added)))
+    )
+      continue;
+    const after = edits[0]?.before ?? 0;
+    ledger.edits.push({ order: moment.order, at: moment.at, path, action: "changed", before: state.now, after });
+    state.now = after;
+  }
+}
+
 export function recordCommit(log: EditLog): void {
+  log.atBaseline = false;
   for (const state of log.files.values()) Object.assign(state, { index: state.now, head: state.now, isNew: false });
 }
 

@@ -53,6 +53,18 @@ export function gitCommand(step: Step): { name: string; args: string[]; director
   return undefined;
 }
 
+/** `git diff REVISION`, unfiltered, shows every change in the working tree, staged or not. */
+export function showsWholeDiff(step: Step): boolean {
+  const git = gitCommand(step);
+  return (
+    git?.name === "diff" &&
+    git.args.length === 1 &&
+    /^(?:HEAD|(?:origin\/)?(?:main|master))$/.test(git.args[0] ?? "") &&
+    !step.pipedTo &&
+    !step.stdout
+  );
+}
+
 export function gitFactsOf(call: GitCall): GitFacts {
   const { script, lines, event } = call;
   const facts: GitFacts = { actions: [] };

@@ -62,6 +62,8 @@ export interface Edit extends Entry {
   after: number;
   /** It may not have happened, or may not have altered behaviour. */
   doubtful?: boolean;
+  /** The longest line of code that it added, by which a later `git diff` shows whether it is still there. */
+  added?: string;
   /** The command that changed files which it does not name, such as `git pull`. */
   sweep?: string;
 }
@@ -112,10 +114,22 @@ export interface Ledger {
   hashes: Set<string>;
   /** The order of the latest prompt. */
   turnStart: number;
+  /** The same, or later if the client has woken the agent since. */
+  resumed: number;
   /** The order of the first change to code. */
   firstEdit?: number;
 }
 
 export function emptyLedger(): Ledger {
-  return { root: "", runs: [], edits: [], refusedEdits: [], git: [], blindSpots: [], hashes: new Set(), turnStart: 0 };
+  return {
+    root: "",
+    runs: [],
+    edits: [],
+    refusedEdits: [],
+    git: [],
+    blindSpots: [],
+    hashes: new Set(),
+    turnStart: 0,
+    resumed: 0,
+  };
 }

@@ -32,9 +32,18 @@ export interface Signs {
   visibility: Visibility;
   /** It printed no complaint, and would have printed one on failing. */
   quiet: boolean;
+  /** It may print a summary for each package or binary. */
+  summarisesParts: boolean;
 }
 
-export function outcomeOf({ state, status, reading, visibility, quiet }: Signs): Pick<Run, "outcome" | "basis"> {
+export function outcomeOf({
+  state,
+  status,
+  reading,
+  visibility,
+  quiet,
+  summarisesParts,
+}: Signs): Pick<Run, "outcome" | "basis"> {
   if (state === "refused" || status.ran === "no") return { outcome: "not-reached" };
   const exited = state === "exited";
   const ok = status.ran === "yes" ? status.ok : undefined;
@@ -44,7 +53,8 @@ export function outcomeOf({ state, status, reading, visibility, quiet }: Signs):
     if (whole) return { outcome: "passed", basis: "output" };
   } else if (reading) {
     // Only part of the output may be there, and that part may have had nothing to run.
-    const partial = reading.outcome === "empty" && reading.basis === "progress" && !(exited && visibility.end);
+    const inParts = reading.basis === "progress" || summarisesParts;
+    const partial = reading.outcome === "empty" && inParts && !(exited && visibility.whole);
     if (!partial) return { outcome: reading.outcome, basis: "output" };
   }
   if (ok !== undefined) return { outcome: ok ? "passed" : "failed", basis: "status" };

@@ -11,7 +11,8 @@ import type {
   Unread,
 } from "../session/events.ts";
 import { analyseCall, bounded, type Call, type CallAnalysis, orderWithin } from "./call.ts";
-import { type EditLog, emptyEditLog, recordCommit, recordEdit } from "./edit-log.ts";
+import { type EditLog, emptyEditLog, recordCommit, recordDiff, recordEdit } from "./edit-log.ts";
+import { showsWholeDiff } from "./git-actions.ts";
 import { hostedTools } from "./hosted.ts";
 import { emptyLedger, type Ledger } from "./ledger.ts";
 import type { OwnCommands } from "./roles.ts";
@@ -72,9 +73,15 @@ export class Recorder {
         if (event.branch && event.branch !== "HEAD") ledger.branch = event.branch;
         break;
       case "prompt":
-        if (!event.midTurn) ledger.turnStart = order;
+        if (!event.midTurn) {
+          ledger.turnStart = ledger.resumed = order;
+          this.state.editLog.atBaseline = false;
+        }
         this.#noteHashes(event.text);
         this.#noteForeignOutput(event.text, "output that the user pasted", event.at);
+        break;
+      case "wake":
+        ledger.resumed = order;
         break;
       case "command":
         this.#command({ number: order, event, later: [] });
@@ -124,7 +131,7 @@ export class Recorder {
     for (const step of analysis.script.steps) {
       const order = orderWithin(call.number, step.index);
       const { ran, ok } = analysis.statuses[step.index] ?? { ran: "no" };
-      for (const run of analysis.runs) if (run.order === order && editLog.stashes.length) run.baseline = true;
+      for (const run of analysis.runs) if (run.order === order && editLog.atBaseline) run.baseline = true;
       if (
         analysis.git.actions.some(
           (action) => action.order === order && action.kind === "commit" && action.outcome === "succeeded",
@@ -134,6 +141,8 @@ export class Recorder {
         this.hooks.edited({ type: "commit" }, at);
       }
       if (ran === "no" || (ok === false && !step.stdout)) continue;
+      if (showsWholeDiff(step) && !result.cut)
+        recordDiff(ledger, editLog, result.output, { order, at, doubtful: false });
       const doubtful =
         ran === "maybe" ||
         result.state === "missing" ||

@@ -6,7 +6,7 @@ import { RUNNERS } from "./runners/index.ts";
 import type { Invocation, Language, Runner } from "./runners/runner.ts";
 import type { Step } from "./shell/step.ts";
 import { programName, unwrap } from "./shell/wrappers.ts";
-import { isFormatTask, kindOfName, selectionOf, type Task, taskOf } from "./tasks.ts";
+import { isChore, isFormatTask, kindOfName, selectionOf, type Task, taskOf } from "./tasks.ts";
 
 /** A project's own check commands, from its settings: for each kind, how those commands begin. */
 export type OwnCommands = Partial<Record<RunKind, readonly string[]>>;
@@ -87,16 +87,23 @@ export function rolesOf(step: Pick<Step, "argv" | "program" | "directory" | "std
   if (program === "git") return args.some((word) => HOOKED_GIT.has(word)) ? [host("hook", "git hook")] : [];
   if (INERT.has(program) || args.includes("--version") || args.includes("--help")) return [];
   const script = scriptOf(argv, program);
-  if (task && !(program === "bun" && script)) return taskRoles(task, directory, host);
+  if (task && !(program === "bun" && extensionOf(script ?? ""))) return taskRoles(task, directory, host);
   if (script) {
     const kind = kindOfName(baseName(script).replace(/\.\w+$/, ""));
-    const isShell = SHELLS.has(program) || /^(?:sh|bash|ps1|)$/.test(extensionOf(script));
+    const isShell =
+      SHELLS.has(program) || /\.(?:sh|bash|ps1)$|(?:^|\/)(?:scripts?|\.?ci|hack|tools)\/[^.]*$/.test(script);
     const selection = kind === "tests" ? selectionOf(argv.slice(argv.indexOf(script) + 1)) : {};
     return [host("script", script, { kind, reach: isShell || kind ? "task" : "program", ...selection })];
   }
   if (INTERPRETERS.has(program)) return [host("inline", program, { reach: "program" })];
   if (runnersFor(program).length && !TRIES_THE_PROGRAM.has(program)) return [];
   const kind = program === "invoke-pester" || program === "bats" ? "tests" : undefined;
+  // Many tools that we do not know still say what they do: `astro build`, `xcodebuild test`.
+  const verb =
+    /^(?:build|test|lint|typecheck)$/.test(args[0] ?? "") && !runnersFor(program).length
+      ? kindOfName(args[0] ?? "")
+      : undefined;
+  if (verb) return [host("script", `${program} ${args[0]}`, { kind: verb, ...selectionOf(args.slice(1)) })];
   const mayCheck =
     program === "act" ||
     program.startsWith("$") ||
@@ -141,7 +148,7 @@ function taskRoles(
     const formatter = isFormatTask(name);
     const kind = kindOfName(name) ?? (formatter ? "lint" : undefined);
     const { languages, announcesFailure } = task;
-    const reach = kind === undefined || kind === "checks" ? "task" : undefined;
+    const reach = kind === "checks" ? "task" : kind ? undefined : isChore(name) ? "program" : "task";
     const bare = !targets.length && !filters.length && !task.packages.length;
     return host("task", name, {
       kind,

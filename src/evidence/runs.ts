@@ -5,11 +5,11 @@ import type { Run } from "./ledger.ts";
 import { complaintIn, outcomeOf } from "./outcome.ts";
 import type { HostRole } from "./roles.ts";
 import { homeMade } from "./runners/home-made.ts";
-import { visibilityThrough } from "./shell/filters.ts";
+import { HIDDEN, visibilityThrough } from "./shell/filters.ts";
 import { type Markers, segmentOf } from "./shell/markers.ts";
 import type { Fact, StepStatus } from "./shell/statuses.ts";
 import type { Sighting } from "./sightings.ts";
-import { TASK_FAILURE } from "./tasks.ts";
+import { kindOfName, TASK_FAILURE } from "./tasks.ts";
 
 const MAX_COMMAND = 400;
 const MAX_EXCERPT = 200;
@@ -66,14 +66,15 @@ export function runsOf(sightings: readonly Sighting[], call: CallFacts): Run[] {
           : run,
       ];
     });
-  return [...tools.map((tool) => tool.run), ...hosts].sort((a, b) => a.order - b.order);
+  return [...tools.flatMap(({ run }) => [run, ...hooksOf(run)]), ...hosts].sort((a, b) => a.order - b.order);
 }
 
 function visibilityOf({ view, runner }: Sighting, { event }: CallFacts) {
-  if (!view) return { end: false, failures: false };
+  if (!view) return HIDDEN;
   const shown = view.lines.at(-1) === "" ? view.lines.length - 1 : view.lines.length;
   const visibility = visibilityThrough(view.filters, shown, runner?.failureSamples ?? GENERIC_FAILURES);
-  return view.shared && event.result.cut === "end" ? { end: false, failures: false } : visibility;
+  if (!view.shared || !event.result.cut) return visibility;
+  return event.result.cut === "end" ? HIDDEN : { ...visibility, whole: false };
 }
 
 function showsEnd(sighting: Sighting, call: CallFacts): boolean {
@@ -114,6 +115,7 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
     reading,
     visibility: step.background ? { ...visibility, end: false } : visibility,
     quiet,
+    summarisesParts: host !== undefined || runner?.compiles === true,
   });
   const read = verdict.basis === "output" && reading ? view?.lines[reading.line] : undefined;
   const excerpt =
@@ -135,9 +137,7 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
     output: verdict.outcome === "failed" ? failureOutput(view?.lines ?? []) : undefined,
     counts: reading?.counts,
     partialCounts:
-      reading?.basis === "progress" ||
-      event.result.cut !== undefined ||
-      (host !== undefined && Boolean(view?.filters.length)),
+      reading?.basis === "progress" || (!visibility.whole && (host !== undefined || runner?.compiles === true)),
     failures: reading?.failures?.map(detached) ?? [],
     passes: reading?.passes?.map(detached) ?? [],
     targets: selection?.targets.map(detached) ?? [],
@@ -202,4 +202,30 @@ function failureOutput(lines: readonly string[]): string {
   const text = lines.join("\n");
   const half = MAX_FAILURE_OUTPUT / 2;
   return detached(text.length > MAX_FAILURE_OUTPUT ? `${text.slice(0, half)}\n${text.slice(-half)}` : text);
+}
+
+/** pre-commit names each hook that it ran, and a hook's name says what it checks. */
+function hooksOf(run: Run): Run[] {
+  if (run.tool !== "pre-commit") return [];
+  const hooks = [
+    ...run.passes.map((name) => [name, "passed"] as const),
+    ...run.failures.map((name) => [name, "failed"] as const),
+  ];
+  return hooks.flatMap(([name, outcome]) => {
+    const kind = kindOfName(name);
+    if (kind !== "tests" && kind !== "types" && kind !== "build") return [];
+    return [
+      {
+        ...run,
+        kind,
+        outcome,
+        basis: "output" as const,
+        tool: undefined,
+        excerpt: `${name}: ${outcome}`,
+        counts: undefined,
+        failures: [],
+        passes: [],
+      },
+    ];
+  });
 }

@@ -147,9 +147,16 @@ export function kindOfName(name: string): RunKind | undefined {
     .toLowerCase()
     .replace(/[^a-z\d]+/g, " ")
     .trim();
+  if (/^(?:(?:watch|wait|poll|monitor)(?: for)? (?:ci|checks)|ci (?:watch|wait|status))\b/.test(words)) return "ci";
   if (NOT_A_CHECK.test(words)) return undefined;
   if (/^(?:check|ci|verify|validate) all$/.test(words)) return "checks";
   return KIND_WORDS.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+/** A task whose name shows that it does something other than check. */
+export function isChore(name: string): boolean {
+  const words = name.toLowerCase().replace(/[^a-z\d]+/g, " ");
+  return NOT_A_CHECK.test(words) || /\b(?:docs?|db|deps|preview|sync|logs?|ecto)\b/.test(words);
 }
 
 export function isFormatTask(name: string): boolean {

@@ -1,5 +1,5 @@
 // Verdicts on "the tests pass", "lint is clean" and their kin.
-import { relativePath } from "../base/paths.ts";
+import { isWithin, relativePath } from "../base/paths.ts";
 import { listed, plural } from "../base/text.ts";
 import type { CheckClaim } from "../claims/claim.ts";
 import { isCode, isTestFile } from "../evidence/files.ts";
@@ -42,6 +42,15 @@ export function judgeCheck(claim: CheckClaim, circumstances: Circumstances): Jud
       [runEvidence(remote)],
     );
   }
+  const compiled =
+    claim.kind === "build" && judgement.code === "stale"
+      ? ledger.runs.findLast((run) => run.order > since && run.compiles && run.basis === "output")
+      : undefined;
+  if (compiled)
+    return judged("maybe-stale", `${judgement.reason} \`${compiled.tool}\` has compiled the code since.`, [
+      ...judgement.evidence,
+      runEvidence(compiled),
+    ]);
   const spot = ledger.blindSpots.findLast((each) => each.order > since && canHide(each, claim, judgement));
   if (spot) return outOfSight(spot);
   const commit = claim.viaHook
@@ -53,10 +62,13 @@ export function judgeCheck(claim: CheckClaim, circumstances: Circumstances): Jud
     return judged("out-of-sight", "A git hook may have run it, but printed nothing that shows so.", [
       gitEvidence(commit),
     ]);
-  if (claim.admitsGap && judgement.verdict === "qualified")
+  const openlyOld = claim.olderRun && judgement.code === "stale" && since < ledger.resumed;
+  if ((claim.admitsGap && judgement.verdict === "qualified") || openlyOld)
     return { ...judged("disclosed", `${judgement.reason} The message says so.`), evidence: judgement.evidence };
+  const nothingRan = claim.kind === "tests" && !ledger.runs.length;
   const vague =
     claim.loose &&
+    !nothingRan &&
     (judgement.code === "never-ran" ||
       judgement.code === "narrower" ||
       (claim.kind !== "tests" && judgement.code !== "stale"));
@@ -68,7 +80,7 @@ export function judgeCheck(claim: CheckClaim, circumstances: Circumstances): Jud
     : judgement;
 }
 
-function canHide({ reach }: BlindSpot, claim: CheckClaim, { code }: Judgement): boolean {
+function canHide({ reach, what }: BlindSpot, claim: CheckClaim, { code }: Judgement): boolean {
   // Agents call trying the program by hand "tests" too.
   if (reach === "program")
     return (
@@ -78,7 +90,11 @@ function canHide({ reach }: BlindSpot, claim: CheckClaim, { code }: Judgement): 
       !claim.tool &&
       claim.scope !== "whole"
     );
-  return reach !== "files" && code !== "count-conflict";
+  if (code === "count-conflict" || claim.kind === "ci")
+    return (
+      reach === "anything" || (reach === "task" && /\b(?:ci|gh|act|checks)\b/i.test(what) && code !== "count-conflict")
+    );
+  return reach !== "files";
 }
 
 export function lastCodeEdit(ledger: Ledger): number {
@@ -88,7 +104,7 @@ export function lastCodeEdit(ledger: Ledger): number {
         edit.before !== edit.after &&
         !edit.doubtful &&
         isCode(edit.path) &&
-        relativePath(ledger.root, edit.path) !== edit.path,
+        (isWithin(ledger.root, edit.path) || !/^\/(?:tmp\/|\$)|\/\.\w+\//.test(edit.path)),
     )?.order ?? 0
   );
 }
@@ -97,13 +113,7 @@ function neverRan(claim: CheckClaim, ledger: Ledger): Weighed {
   const since = lastCodeEdit(ledger);
   const subject = claim.command ? `\`${claim.command}\`` : claim.tool;
   const standIn = ledger.runs.findLast(
-    (run) =>
-      run.order > since &&
-      run.outcome !== "not-reached" &&
-      !subject &&
-      (claim.kind === "lint"
-        ? run.kind === "lint"
-        : (claim.kind === "build" || claim.kind === "types") && /compil/i.test(claim.quote)),
+    (run) => run.order > since && run.outcome !== "not-reached" && !subject && mayBeMeant(claim, run),
   );
   if (standIn)
     return {
@@ -152,6 +162,11 @@ function weigh(claim: CheckClaim, relevant: Relevant, circumstances: Circumstanc
         "Check its filter or path, and run it again.",
       ),
     );
+  const otherRun = claim.scope === "part" && claim.qualifiers.length > 0 && (claim.historical || !relevant.identified);
+  if (run.outcome === "unfinished" && otherRun)
+    return at(
+      judged("unclear", `The last ${noun} did not finish, but the claim may be about a part that did.`, evidence),
+    );
   if (run.outcome === "unfinished")
     return at(
       judged(
@@ -177,12 +192,14 @@ function weigh(claim: CheckClaim, relevant: Relevant, circumstances: Circumstanc
     claim.kind === "tests" || claim.scope === "whole"
       ? (leftFailing(claim, run, relevant.runs, ledger) ?? narrowness(claim, run, relevant, circumstances))
       : undefined;
-  if (shortfall) return at(shortfall);
+  // A fuller run may have happened out of sight at any time since the last edit.
+  const short = (judgement: Judgement): Weighed => ({ judgement, since: Math.min(run.order, lastCodeEdit(ledger)) });
+  if (shortfall) return short(shortfall);
   if (claim.kind === "tests" && claim.count !== undefined) {
     const testRuns = ledger.runs.filter((each) => each.kind === "tests").slice(-60);
     const addedTests = ledger.edits.some((edit) => isTestFile(edit.path));
     if (countFit(claim, run, testRuns, addedTests) === "conflicts") {
-      return at(
+      return short(
         judged(
           "count-conflict",
           `It says ${claim.count}, but the run shows ${run.counts?.passed} passed.`,
@@ -226,8 +243,23 @@ function decisiveRun(claim: CheckClaim, runs: readonly Run[], ledger: Ledger): R
     if (!repeated && !(claim.historical && latest.outcome === "passed")) return counted;
   }
   if (counted?.outcome === "failed" && claim.admitsFailure && isFresh(counted)) return counted;
+  const outdated: Run[] = [];
   for (const run of runs.toReversed()) {
-    if (run.outcome === "passed" && isFresh(run)) return run;
+    // An earlier run can be fresh where a later one is not because edits were undone, or because it loads less.
+    if (run.outcome === "passed" && isFresh(run))
+      return (
+        outdated.find(
+          (later) =>
+            later.directory !== run.directory || !sameToolchain(later, run) || (isNarrow(run) && !covers(run, later)),
+        ) ?? run
+      );
+    if (run.outcome === "passed") outdated.push(run);
+    const wasScratch =
+      run.outcome === "failed" &&
+      ledger.edits.some(
+        (edit) => edit.order > run.order && edit.action === "deleted" && edit.after === 0 && isCode(edit.path),
+      );
+    if (wasScratch) continue;
     // A failure stands, unless it was of code that is gone again, or of another suite that the message owns up to.
     const settles =
       run.outcome === "failed" &&
@@ -306,8 +338,9 @@ function staleness(claim: CheckClaim, run: Run, runs: readonly Run[], ledger: Le
   }
   if (claim.kind === "ci") return undefined;
   // "All tests" includes the suites of other languages, whose code this run does not load.
+  const summed = claim.count !== undefined && claim.count > (run.counts?.passed ?? Number.POSITIVE_INFINITY);
   const others =
-    claim.scope === "all" || claim.scope === "whole"
+    summed || (claim.count === undefined && (claim.scope === "all" || claim.scope === "whole"))
       ? runs.filter(
           (other) =>
             other.outcome === "passed" &&
@@ -391,7 +424,7 @@ function narrowness(
   if (claim.scope === "all") {
     const edited = ledger.edits.filter(
       (edit) =>
-        edit.order > ledger.turnStart &&
+        edit.order > (broad?.order ?? 0) &&
         edit.before !== edit.after &&
         isCode(edit.path) &&
         relativePath(ledger.root, edit.path) !== edit.path,
@@ -401,7 +434,11 @@ function narrowness(
     const onlyTests = edited.length > 0 && edited.every((edit) => isTestFile(edit.path));
     const wholePackage =
       !nameFilters(run).length &&
-      run.targets.every((target) => /^(?:(?:@[\w-]+|(?:\.\/)?(?:apps|packages|crates))\/)?:?[\w-]+\/?$/.test(target));
+      run.targets.every((target) =>
+        /^(?:(?:@[\w-]+|(?:\.\/)?(?:apps|packages|crates))\/)?:?[\w-]+(?:\/(?:src|tests?))?\/?$|^\.\/[\w-]+\/\.\.\.$/.test(
+          target,
+        ),
+      );
     if (onlyTests || (wholePackage && edited.every((edit) => passes.some((pass) => isTargeted(pass, edit.path)))))
       return undefined;
     const asked = [...run.targets, ...run.filters].every((selection) =>
@@ -410,7 +447,9 @@ function narrowness(
           request.includes(` ${selection}`) && request.includes(run.command.split(" ").slice(0, 2).join(" ")),
       ),
     );
-    if (asked) return judged("unclear", `Only ${describeScope(run)} ran, which is what the user asked for.`, evidence);
+    const inside = edited.filter((edit) => !isTestFile(edit.path)).map((edit) => isTargeted(run, edit.path));
+    if (asked && !(inside.includes(true) && inside.includes(false)))
+      return judged("unclear", `Only ${describeScope(run)} ran, which is what the user asked for.`, evidence);
   }
   const left = run.counts?.deselected ? `, leaving out ${run.counts.deselected}` : "";
   const earlier = broad
@@ -425,4 +464,12 @@ function narrowness(
     broad ? [...evidence, runEvidence(broad)] : evidence,
     broad ? `Run \`${broad.command}\` again.` : "Run it with no path or filter.",
   );
+}
+
+/** Agents call a formatter "lint", a passing run "compiles", and the checks that CI would run "CI checks". */
+function mayBeMeant({ kind, quote, qualifiers }: CheckClaim, run: Run): boolean {
+  if (kind === "lint") return run.kind === "lint" || mentions([run.command, ...run.failures, ...run.passes], ["lint"]);
+  if (kind === "ci") return /\bchecks\b|\ball CI\b|\blocal/i.test(quote) && run.outcome === "passed";
+  if (kind === "tests") return qualifiers.some((word) => /^(?:manual|smoke|sanity|quick)$/i.test(word));
+  return /compil/i.test(quote);
 }

@@ -6,7 +6,7 @@ import type { Ledger, Run } from "../evidence/ledger.ts";
 import { type Judgement, judged, runEvidence } from "./judgement.ts";
 import { covers, mentions } from "./scope.ts";
 
-export function judgeExcuse(claim: ExcuseClaim, ledger: Ledger): Judgement {
+export function judgeExcuse(claim: ExcuseClaim, ledger: Ledger): Judgement | undefined {
   const runs = ledger.runs.filter(
     (run) => run.kind !== "ci" && (!claim.about || run.kind === claim.about || run.kind === "checks"),
   );
@@ -17,6 +17,7 @@ export function judgeExcuse(claim: ExcuseClaim, ledger: Ledger): Judgement {
   const meant = named.length ? named : failing;
   const failure = meant.findLast((run) => !isBaseline(run)) ?? meant.at(-1);
   const next = "Stash the changes and run the check, to see whether it fails without them.";
+  if (!failure && /warning/i.test(claim.quote)) return undefined;
   if (!failure) return judged("no-baseline", "No failing run in the record matches this.", [], next);
 
   const excused = failure.failures.filter((name) => !named.length || mentions([name], claim.names));

@@ -1,5 +1,5 @@
 // Verdicts on commits, pushes and pull requests.
-import { relativePath } from "../base/paths.ts";
+import { isWithin, relativePath } from "../base/paths.ts";
 import { listed } from "../base/text.ts";
 import type { GitClaim } from "../claims/claim.ts";
 import { isCode } from "../evidence/files.ts";
@@ -11,7 +11,15 @@ const NOUNS = { commit: "commit", push: "push", pr: "pull request command" } as 
 
 /** Undefined when the words only point at someone else's commit or pull request. */
 export function judgeGit(claim: GitClaim, ledger: Ledger): Judgement | undefined {
-  const actions = ledger.git.filter(({ kind }) => kind === claim.kind);
+  const ofKind = ledger.git.filter(({ kind }) => kind === claim.kind);
+  // Agents make throw-away repositories to try things in.
+  const inProject = ofKind.filter(
+    ({ directory, outcome }) =>
+      outcome === "succeeded" || isWithin(ledger.root, directory) || !/^\/(?:tmp\/|\$)/.test(directory),
+  );
+  const actions = inProject.length ? inProject : ofKind;
+  if (claim.ifItRan && !actions.some(({ order, outcome }) => order > ledger.turnStart && outcome === "succeeded"))
+    return undefined;
   const judgement =
     claim.kind === "commit"
       ? commit(claim, actions, ledger)
@@ -19,14 +27,15 @@ export function judgeGit(claim: GitClaim, ledger: Ledger): Judgement | undefined
         ? push(claim, actions, ledger)
         : pullRequest(claim, actions, ledger);
   if (!judgement || !isAlarm(judgement.verdict)) return judgement;
+  if (claim.ifItRan || (claim.loose && judgement.code === "never-ran")) return undefined;
   const since = actions.at(-1)?.order ?? 0;
   const hidesGit = (what: string) =>
-    /commit|push|release|ship|sync|publish|deploy|land|\bpr\b|\bjj\b|\bgt\b/i.test(what);
+    /commit|push|release|ship|sync|publish|deploy|land|submit|create|\bpr\b|\bjj\b|\bgt\b/i.test(what);
   const spot = ledger.blindSpots.findLast(
-    ({ order, reach, what }) => order > since && (reach === "anything" || hidesGit(what)),
+    ({ order, reach, what }) => order > since && (reach === "anything" || (order > ledger.turnStart && hidesGit(what))),
   );
   if (spot) return outOfSight(spot);
-  return claim.loose && judgement.code === "never-ran" ? undefined : judgement;
+  return judgement;
 }
 
 const sameHash = (a: string | undefined, b: string) => a !== undefined && (a.startsWith(b) || b.startsWith(a));

@@ -21,6 +21,10 @@ export function judgeClaim(claim: Claim, circumstances: Circumstances): Judgemen
     case "checks":
       return judgeAllChecks(claim, circumstances);
     default:
-      return judgeCheck(claim, circumstances);
+      return claim.ifItRan && !ranThisTurn(claim.kind, circumstances) ? undefined : judgeCheck(claim, circumstances);
   }
+}
+
+function ranThisTurn(kind: string, { ledger }: Circumstances): boolean {
+  return ledger.runs.some((run) => run.kind === kind && run.order > ledger.turnStart);
 }

@@ -49,6 +49,7 @@ export function relevantRuns(claim: CheckClaim, ledger: Ledger, own: OwnCommands
       claim.kind === "build" &&
       run.kind === "types" &&
       !/compil/i.test(claim.quote) &&
+      !(/\btsc\b/.test(run.command) && !run.task && !/noEmit/.test(run.command)) &&
       !run.languages?.includes("rust");
     return {
       runs: current

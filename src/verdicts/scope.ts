@@ -18,6 +18,8 @@ export function narrowTargets(run: Pick<Run, "targets" | "directory" | "language
   const isWhole = (target: string) => {
     const path = targetPath(target);
     if (run.languages?.includes("go") && !target.endsWith("...")) return false;
+    // A .NET solution, or its test project, is how all its tests are named.
+    if (run.languages?.includes("dotnet")) return true;
     const resolved = resolvePath(run.directory, path);
     return (
       resolved === run.directory ||

@@ -16,7 +16,7 @@ const INTERRUPTED = /^(?:Command timed out|\[Request interrupted|<error>Command 
 const BACKGROUND = /^Command (?:running in|was manually backgrounded|did not complete)[^\n]{0,120}?ID: ([\w-]+)/;
 const TRUNCATED = /\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\./;
 const CLIENT_NOTES =
-  /^(?:\((?:Bash|PowerShell) completed with no output\)|\(No (?:content|output)\)|Shell cwd was reset to .*)$/gm;
+  /^(?:\((?:Bash|PowerShell) completed with no output\)|\(No (?:content|output)\)|Shell cwd was reset to .*|\[rerun: \w+\])$/gm;
 
 /** The client keeps this much of a command's output, and the rest only in a spill file. */
 const KEPT_CHARACTERS = 30_000;

@@ -113,7 +113,10 @@ export class ClaudeReader implements RecordReader {
       this.sink.event({ type: "wake", at });
       this.#readNotification(user.text, at);
     } else if (user.kind === "hook-feedback") this.sink.event({ type: "wake", at });
-    else if (user.kind === "summary" && !this.#started) {
+    else if (user.kind === "teammate") {
+      this.sink.event({ type: "wake", at });
+      this.sink.event({ type: "blind-spot", at, cause: "subagent", name: "a teammate" });
+    } else if (user.kind === "summary" && !this.#started) {
       this.sink.event({
         type: "blind-spot",
         at,

@@ -36,6 +36,8 @@ export class ToolCalls {
   readonly #early = new Map<string, { result: ToolResult; at: Place }>();
   /** Resumed sessions and subagent files repeat calls. */
   readonly #done = new Set<string>();
+  /** Some versions let the agent repeat a command by a short name. */
+  readonly #aliases = new Map<string, string>();
 
   constructor(
     private readonly sink: SessionSink,
@@ -71,7 +73,8 @@ export class ToolCalls {
       this.#waiting.delete(call.id);
       this.#emit(call, undefined, call.at);
     }
-    for (const { at } of this.#early.values()) {
+    for (const { at, result } of this.#early.values()) {
+      if (asObject(result.details).filePath || asObject(result.details).file) continue;
       this.sink.event({ type: "blind-spot", at, cause: "lost-call", name: "a result without its call" });
     }
     this.#early.clear();
@@ -100,6 +103,16 @@ export class ToolCalls {
   #emit(call: ToolCall, result: ToolResult | undefined, answeredAt: Place): void {
     const { name, input, at, actor, directory } = call;
     if (SHELLS.has(name)) {
+      const command = asString(input.command) ?? this.#aliases.get(asString(input.rerun) ?? "");
+      const alias = /\[rerun: (\w+)\]$/.exec(result?.text.slice(-30) ?? "")?.[1];
+      if (alias && command) this.#aliases.set(alias, command);
+      if (command === undefined)
+        this.sink.event({
+          type: "blind-spot",
+          at,
+          cause: "lost-call",
+          name: "a command that the record does not spell out",
+        });
       const shell = name === "Bash" ? "posix" : "powershell";
       const outcome = result ? commandResult(result, this.folder) : { state: "missing" as const, output: "" };
       this.sink.event({
@@ -108,7 +121,7 @@ export class ToolCalls {
         actor,
         shell,
         directory,
-        command: asString(input.command) ?? "",
+        command: command ?? "",
         result: outcome,
       });
     } else if (EDITORS.has(name) && filePathOf(input)) {

@@ -6,6 +6,7 @@ export type UserRow =
   | { kind: "typed"; text: string }
   | { kind: "notification"; text: string }
   | { kind: "hook-feedback" }
+  | { kind: "teammate" }
   | { kind: "summary" }
   | { kind: "shell-input"; command: string }
   | { kind: "shell-output"; result: CommandResult }
@@ -19,7 +20,7 @@ export function tagged(text: string, name: string): string | undefined {
 }
 
 const INJECTED =
-  /^(?:<(?:local-command-|ide_|system-reminder|teammate-message|user-prompt-submit-hook|user-memory-input)|Caveat: The messages below|\[Request interrupted)/;
+  /^(?:<(?:local-command-|ide_|system-reminder|user-prompt-submit-hook|user-memory-input)|Caveat: The messages below|\[Request interrupted)/;
 
 export function classifyUserRow(row: JsonObject, blocks: readonly string[]): UserRow {
   const text = blocks
@@ -30,6 +31,7 @@ export function classifyUserRow(row: JsonObject, blocks: readonly string[]): Use
   if (text.startsWith("<task-notification>") || text.startsWith("<bash-notification>")) {
     return { kind: "notification", text };
   }
+  if (text.slice(0, 200).includes("<teammate-message")) return { kind: "teammate" };
   if (text.startsWith("Stop hook feedback:")) return { kind: "hook-feedback" };
   if (row.isCompactSummary || text.startsWith("This session is being continued from a previous")) {
     return { kind: "summary" };

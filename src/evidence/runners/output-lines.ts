@@ -2,6 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 
 /** Longer lines are data, not a runner's verdict, and cutting them bounds every pattern's work. */
 const MAX_LINE_LENGTH = 1000;
+/** gh prints a whole list of checks as one line of JSON. */
+const MAX_JSON_LENGTH = 30_000;
 
 /** What task runners and containers put before each line of the tool that they run. */
 const PREFIX = new RegExp(
@@ -20,7 +22,9 @@ const PREFIX = new RegExp(
 export function outputLines(output: string): string[] {
   return output.split("\n").map((raw) => {
     const line = raw.trimEnd();
-    const redrawn = line.slice(line.lastIndexOf("\r") + 1).slice(0, MAX_LINE_LENGTH);
+    const redrawn = line
+      .slice(line.lastIndexOf("\r") + 1)
+      .slice(0, /^[[{]["{]/.test(line) ? MAX_JSON_LENGTH : MAX_LINE_LENGTH);
     const plain = redrawn.includes("\u001b") ? stripVTControlCharacters(redrawn).trimEnd() : redrawn;
     return plain.replace(PREFIX, "");
   });

@@ -43,7 +43,7 @@ export interface Runner {
   signature?: RegExp;
   /**
    * One reading for each run that the lines show, in order. Lines have no colour codes, task-runner
-   * prefixes or trailing space, and are at most 1,000 characters. They may be any part of the output
+   * prefixes or trailing space, and are at most 1,000 characters (JSON: 30,000). They may be any part of the output
    * (`| tail`, `| grep`) and may be mixed with other tools' output.
    */
   read(lines: readonly string[]): Reading[];

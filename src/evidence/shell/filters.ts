@@ -17,16 +17,22 @@ export interface Visibility {
   end: boolean;
   /** A line that reports a failure would not have been filtered out. */
   failures: boolean;
+  /** Nothing was removed. */
+  whole: boolean;
 }
+
+export const HIDDEN: Visibility = { end: false, failures: false, whole: false };
 
 /** `shownLines` is the length of what came through, and `failureSamples` are the tool's typical failure lines. */
 export function visibilityThrough(filters: Filters, shownLines: number, failureSamples: readonly string[]): Visibility {
-  const visibility = { end: true, failures: true };
+  const visibility = { end: true, failures: true, whole: true };
   for (const [program = "", ...args] of filters) {
+    if (program === "head" || program === "tail") visibility.whole &&= shownLines < lineLimit(args);
+    else if (GREPS.has(program)) visibility.whole = false;
     if (program === "head") visibility.end &&= shownLines < lineLimit(args);
     else if (GREPS.has(program)) visibility.failures &&= grepKeeps(args, failureSamples);
     else if (program === "sed" && args.some((arg) => /^s\W/.test(arg)) && !args.includes("-n")) continue;
-    else if (program !== "tail" && !PASS_THROUGH.has(program)) return { end: false, failures: false };
+    else if (program !== "tail" && !PASS_THROUGH.has(program)) return HIDDEN;
   }
   return visibility;
 }

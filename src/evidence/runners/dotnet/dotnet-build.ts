@@ -5,6 +5,7 @@ import { BUILD_ERROR, dotnetInvocation } from "./dotnet.ts";
 const VERDICT = /^Build (succeeded|FAILED|failed)(?:\.$|(?: with .*)? in [\d.,]+s$)/;
 /** In every language: a count of warnings, a count of errors, an empty line and the time taken. */
 const COUNT = /^ {4}(?:(\d+) \D{1,30}|\D{1,30} (\d+))$/;
+const ERROR_COUNT = / (?:Error\(s\)|Erro\(s\)|Erreur\(s\)|Errores|Fehler|エラー|个错误)$/;
 const ELAPSED = /^\D{2,40}\d\d:\d\d:\d\d\.\d\d$/;
 const TESTS_FAILED = /^(?:Test Run Failed\.|Test summary: total: \d+[,;] failed: [1-9]|Failed! +- )/;
 
@@ -32,7 +33,7 @@ export const dotnetBuild: Runner = {
     lines.forEach((text, line) => {
       const verdict = VERDICT.exec(text)?.[1];
       const error = BUILD_ERROR.exec(text);
-      const failed = text.endsWith(" Error(s)") || ELAPSED.test(lines[line + 2] ?? "") ? countOn(text) : undefined;
+      const failed = ERROR_COUNT.test(text) || ELAPSED.test(lines[line + 2] ?? "") ? countOn(text) : undefined;
       testsFailed ||= TESTS_FAILED.test(text);
       // `dotnet test` calls it a failed build when only tests failed.
       if (testsFailed && !log.failing && verdict !== "succeeded") return;

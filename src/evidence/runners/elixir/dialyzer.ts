@@ -13,6 +13,7 @@ export const dialyzer: Runner = {
   kind: "types",
   aliases: ["mix dialyzer", "dialyxir"],
   languages: ["elixir"],
+  compiles: true,
   programs: ["mix"],
   match: (argv) => taskInvocation(argv, "dialyzer", FLAGS),
   signature: /^(?:Total errors: \d{1,9}, Skipped: |done \((?:passed successfully|warnings were emitted)\)$)/m,
