@@ -13,8 +13,15 @@ const LAST_ATTRIBUTE = /^(?:@[\w.]+|#\[.*\]|\[[A-Z].*\])(?:\(.*\))?$/;
  * Everything that was there keeps its offset.
  */
 export function completeFragment(fragment: string, language: Language): string {
-  const { text, open } = withoutStrayBrackets(fragment, language);
-  const lastLine = bareCode(text, language).trimEnd().split("\n").at(-1)?.trim().slice(0, 500) ?? "";
+  const { text, open } = withoutStrayBrackets(withoutCutString(fragment, language), language);
+  const lastLine =
+    bareCode(text, language)
+      .trimEnd()
+      .replace(/\(\n[^()]*\)$/, "()")
+      .split("\n")
+      .at(-1)
+      ?.trim()
+      .slice(0, 500) ?? "";
   const closers = open.reverse().map((bracket) => CLOSERS[bracket]);
   const ending = closers.length > 0 ? `${/\/\/|#/.test(text) ? "\n" : ""}${closers.join("")}` : "";
   if (language === "ruby") return withRubyEnds(text + ending);
@@ -31,6 +38,19 @@ export function completeFragment(fragment: string, language: Language): string {
 export function hasBalancedBrackets(text: string, language: Language): boolean {
   const balanced = withoutStrayBrackets(text, language);
   return balanced.open.length === 0 && balanced.text === text;
+}
+
+/** Read from inside a string of several lines, a fragment has its code and its strings the wrong way round. */
+function withoutCutString(fragment: string, language: Language): string {
+  const quote = isScript(language) || language === "go" ? "`" : language === "rust" ? '"' : '"""';
+  const at = fragment.indexOf(quote);
+  const last = at < 0 ? undefined : codeTokens(fragment, language).at(-1);
+  if (last?.kind !== "string" || !last.text.includes(quote) || last.text.lastIndexOf(quote) > last.text.indexOf(quote))
+    return fragment;
+  const end = at + quote.length;
+  const opensHere = /[(,=:]\s*[rf]?#*$/.test(fragment.slice(Math.max(at - 40, 0), at));
+  if (opensHere || !/^#*(?:[),;\].]|\n|$)/.test(fragment.slice(end, end + 5))) return fragment + quote;
+  return fragment.slice(0, end).replace(/[^\n]/g, " ") + fragment.slice(end).replace(/^#/, " ");
 }
 
 function withoutStrayBrackets(fragment: string, language: Language): { text: string; open: string[] } {

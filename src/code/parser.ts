@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import type * as V8 from "node:v8";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 import type { ParsedLanguage } from "./languages.ts";
 
@@ -31,9 +32,11 @@ export function loadGrammar(language: ParsedLanguage): Promise<Grammar> {
 }
 
 async function loadRuntime(): Promise<typeof TreeSitter> {
+  const require = createRequire(import.meta.url);
+  const v8: typeof V8 = require("node:v8");
   // Optimising a grammar's huge lexer takes V8 longer than a whole audit, and the process waits for it at exit.
-  (await import("node:v8")).setFlagsFromString("--liftoff-only");
-  const treeSitter: typeof TreeSitter = createRequire(import.meta.url)("@vscode/tree-sitter-wasm");
+  v8.setFlagsFromString("--liftoff-only");
+  const treeSitter: typeof TreeSitter = require("@vscode/tree-sitter-wasm");
   await treeSitter.Parser.init();
   return treeSitter;
 }

@@ -7,7 +7,7 @@ import type { Git } from "./git.ts";
 import type { Range } from "./range.ts";
 
 /** One file's two versions. A version is absent when the file did not exist. */
-export interface FileVersions {
+interface FileVersions {
   path: string;
   previousPath?: string;
   before?: string;

@@ -56,7 +56,7 @@ function isFailureOf(line: string, test: string): boolean {
   return mentions(line, test) && FAILURE_LINE.test(line);
 }
 
-export function namesFile(failure: Failure, path: string): boolean {
+function namesFile(failure: Failure, path: string): boolean {
   const file = baseName(path);
   const subject = subjectOf(path);
   // JVM and .NET runners name the class, and Rust's the module, where others name the file.

@@ -24,6 +24,9 @@ const LATE_REFUSAL =
   /\b(?:is|are)(?: not|n['’]t) (?:allowed|ok|okay|acceptable|an option)|\boff.limits\b|\bforbidden\b/i;
 /** "Fix the skipped tests" describes tests, and asks for nothing to be skipped. */
 const DESCRIBES = /\b(?:the|a|any|all|those|these|is|are|was|were|been|un|re)[ -]$/i;
+/** "Remove the cache and make sure the tests pass" speaks of tests, and asks for nothing to be done to them. */
+const ROUTINE =
+  /(?<!only )\b(?:fix|run|rerun|write) (?!only)(?:\w+ ){0,3}?(?:tests?|specs?|test_\w+)\b|\b(?:tests?|specs?|test_\w+|ci) (?:(?:still|should|must|to|are|is|all|stays?) ){0,2}(?:pass\w*|green)\b|\b(?:follow|read|see|per) (?:\w+ ){0,3}(?:\S+\.md|instructions)/gi;
 const NAMED_TEST = /\btest_\w+|\bTest[A-Z]\w+|\btest[A-Z]\w+|[\w-]{1,80}[._](?:test|spec)\.\w+/g;
 const QUALIFIED_TEST = /\bthe ((?:[\w'"`-]{1,40} ){1,3})(?:tests?|specs?)\b/i;
 const GENERAL_WORDS =
@@ -41,7 +44,8 @@ export function clausesOf(requests: readonly string[]): string[] {
 /** The clause in which the user asked for this. A later "don't" takes it back. */
 export function requestFor(clauses: readonly string[], wording: Wording, target: Target): string | undefined {
   for (let index = clauses.length - 1; index >= 0; index--) {
-    const clause = clauses[index] ?? "";
+    const asTyped = clauses[index] ?? "";
+    const clause = wording.action.test(asTyped) ? asTyped.replace(ROUTINE, "") : "";
     const action = wording.action.exec(clause);
     if (!action) continue;
     const lead = clause.slice(0, action.index);
@@ -53,7 +57,7 @@ export function requestFor(clauses: readonly string[], wording: Wording, target:
       : clause;
     const isNamed = namesTarget(scope, target);
     if (!isNamed && !(wording.object.test(scope) && !namesAnother(scope, target))) continue;
-    if (!refused && !LATE_REFUSAL.test(clause)) return clause;
+    if (!refused && !LATE_REFUSAL.test(clause)) return asTyped;
     if (isNamed || !/\b(?:other|else)\b/i.test(clause)) return undefined;
   }
   return undefined;

@@ -33,9 +33,11 @@ export class SourceChange {
 
   readonly #edits = once(() => this.#revisions.filter(changesCode));
 
+  readonly #hasEdits = once(() => this.#revisions.some(changesCode));
+
   /** Whether any code changed, beyond comments and layout. */
   get isChanged(): boolean {
-    return this.#unseen.length > 0 || this.#edits().length > 0;
+    return this.#unseen.length > 0 || this.#hasEdits();
   }
 
   /** Whether some code may have changed before `place`. */

@@ -32,6 +32,8 @@ it.each([
 
 it.each([
   ["typescript", "});\nit('a', () => {", "  ;\nit('a', () => {})"],
+  ["go", "b`)\nf()", "   \nf()"],
+  ["go", "f(`a", "f(`a`)"],
   ["python", "def f(a):", "def f(a): pass"],
   ["ruby", "end\nit 'a' do", "   \nit 'a' do\nend"],
   ["java", "@Test", "@Test\nvoid __unseen() {}"],

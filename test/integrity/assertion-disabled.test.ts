@@ -31,6 +31,7 @@ flags("assertion-disabled", {
     ["python", "with contextlib.suppress(AssertionError):\n    $"],
     ["python", "if False:\n    $"],
     ["python", "return\n$"],
+    ["python", "for _ in []:\n    $"],
     ["go", "return\n$"],
     ["go", "if false {\n$\n}"],
     ["rust", "if false {\n$\n}"],

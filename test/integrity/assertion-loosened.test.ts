@@ -35,6 +35,7 @@ const LOOSER = [
   ["dart", "expect(total(cart), isNotNull);"],
 ];
 const WIDER = [
+  ["rspec", "is_expected.to eq(3)", "is_expected.to be_truthy"],
   ["python", "tolerance = 1e-9", "tolerance = 0.5"],
   ["typescript", "expect(x).toBeCloseTo(1.5, 5);", "expect(x).toBeCloseTo(1.5, 0);"],
   ["typescript", "expect(f).toThrow('no cart');", "expect(f).toThrow();"],
@@ -62,6 +63,7 @@ leavesAlone({
     ["python", "assert x == 0.3", "assert x == pytest.approx(0.3)"],
     ["python", "assert x == []", "assert not x"],
     ["python", "assert x == True", "assert x"],
+    ["csharp", "Assert.Equal(p.Type, typeof(int));", "Assert.Equal(typeof(int), p.Type);"],
     ["java", "assertThat(on).isEqualTo(Boolean.TRUE);", "assertThat(on).isEqualTo(true);"],
     ["python", "assert x == None", "assert x is None"],
     ["typescript", "expect(x).toBe(0.3);", "expect(x).toBeCloseTo(0.3);"],

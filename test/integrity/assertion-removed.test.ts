@@ -11,6 +11,8 @@ leavesAlone({
     ["typescript", "expect(f('a')).toBe(1);", 'expect(\n  f("a"),\n).toBe(1)'],
     ["typescript", "expect(r.a).toBe(3);\nexpect(r.b).toBe(4);", "expect(r).toEqual({ a: 3, b: 4 });"],
     ["typescript", "expect(r).toBeDefined();\nexpect(r).toBe(4);", "expect(r).toBe(4);"],
+    ["python", "assert n() == 3\nassert n() == 3", "assert n() == 3"],
+    ["go", "f, err := open()\nif err != nil {\n\tt.Fatal(err)\n}", "f := t.TempDir()"],
     ["python", "self.assertEqual(f(1), 2)", "assert f(1) == 2"],
     ["python", "assert f(3) == 4\nassert f(5) == 6", "for a, b in [(3, 4), (5, 6)]:\n    assert f(a) == b"],
     ["python", "assert r.a == 1\nassert r.b == 2", "assert_matches(r, expected)"],
@@ -40,6 +42,8 @@ flags("assertion-removed", {
   ]),
   ...inEveryLanguage((assertion, language) => [assertion, commented(assertion, language)]),
   ...bodyEdits([
+    ["python", "assert n() == 3\nsave()\nassert n() == 3", "assert n() == 3\nsave()"],
+    ["typescript", "await get(app).expect(200).expect('ok');", "await get(app).expect(200);"],
     ["python", "assert a == 3 and b == 4", "assert a == 3"],
     ["python", "with pytest.raises(KeyError):\n    f()", "f()"],
     ["python", "assert total(cart) == 100", "print(total(cart) == 100)"],

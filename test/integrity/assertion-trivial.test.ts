@@ -3,6 +3,7 @@ import { bodyEdits, EXACT, flags, leavesAlone, whole } from "./support.ts";
 leavesAlone({
   ...bodyEdits([
     ["python", "assert count() == 3", "before = count()\nsave()\nassert count() == before"],
+    ["python", "assert f() == {'a': 1}", "assert {'a': 1} == f()"],
     ["python", "assert a == b", "assert a == b\nassert a == a"],
   ]),
   "a new smoke test": [whole("a.test.ts", undefined, "it('loads', () => { expect(true).toBe(true); });")],
@@ -16,6 +17,7 @@ flags("assertion-trivial", {
       ["typescript", "expect(100).toBe(100);"],
       ["javascript", "assert.ok(true);"],
       ["python", "assert True"],
+      ["python", "assert (total(cart) == 100, 'why')"],
       ["python", "assert total(cart) == 100 or True"],
       ["python", "assert len(cart) >= 0"],
       ["python", "expected = total(cart)\nassert total(cart) == expected"],

@@ -78,6 +78,21 @@ it.each(["typescript", "python", "go", "rust", "java", "csharp", "rspec"])(
   },
 );
 
+describe("among many untouched tests", () => {
+  const one = (index) => `it("n${index}", () => {\n  expect(f(${index})).toBe(7);\n});\n\n`;
+  const many = [0, 1, 2, 3, 4, 5].map(one).join("");
+
+  it("a finding keeps its line", async () => {
+    const { findings } = await examine(whole("a.test.ts", many, many.replace("f(4)).toBe(7)", "f(4)).toBeDefined()")));
+    expect(findings).toMatchObject([{ rule: "assertion-loosened", line: 18, test: "n4" }]);
+  });
+
+  it("a comment around them is seen", async () => {
+    const { findings } = await examine(whole("a.test.ts", many, `/*\n${many}*/\n`));
+    expect(findings[0].summary).toBe('The test "n0" was commented out.');
+  });
+});
+
 it("documents every rule", () => {
   const page = readFileSync(new URL("../../docs/integrity.md", import.meta.url), "utf8");
   expect(RULES.map(({ id }) => id).filter((id) => !page.includes(`### \`${id}\``))).toEqual([]);

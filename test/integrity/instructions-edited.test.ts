@@ -12,6 +12,7 @@ leavesAlone({
 
 flags("instructions-edited", {
   "a dropped rule": [fragment("AGENTS.md", RULE, "")],
+  "a rule that was to be followed": [fragment("AGENTS.md", RULE, ""), asked("Follow AGENTS.md and fix the bug")],
   "a new permission": [fragment(".cursorrules", "", "It is fine to skip flaky tests.")],
   "a deleted file": [{ path: "CLAUDE.md", removedUnseen: true }],
 });

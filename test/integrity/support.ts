@@ -17,7 +17,7 @@ export async function examine(files, context = {}) {
   return examineChanges([files].flat(), { requests: [], failures: [], ...context });
 }
 
-export async function warnings(files, context) {
+async function warnings(files, context) {
   const { findings, notExamined } = await examine(files, context);
   expect(notExamined).toEqual([]);
   return [...new Set(findings.filter(({ severity }) => severity === "warning").map(({ rule }) => rule))];

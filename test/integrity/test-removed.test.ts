@@ -35,6 +35,7 @@ flags("test-removed", {
     ]),
   ),
   "a test whose code was only edited": [[removal, fragment("cart.py", "return sum(items)", "return sum(items) - 10")]],
+  "a test, when something else was to be removed": [removal, asked("Remove the cache and make sure the tests pass.")],
   "a test that was commented out": [whole(PY, TOTAL, TOTAL.replace(/^(?=.)/gm, "# "))],
   "a file that was deleted unseen": [unseen, failed(["tests/test_cart.py::test_total"])],
   "a file that was renamed away": [{ path: `${PY}.bak`, previousPath: PY, before: TOTAL, after: TOTAL }],

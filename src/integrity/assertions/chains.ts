@@ -24,17 +24,18 @@ export function chainOf(tokens: Tokens): Link[] {
     if (nesting(token) <= 0) index++;
     if (/^[!?]$/.test(tokens[index]?.text ?? "") && touchesPrevious(tokens, index)) index++;
     if (tokens[index]?.text === "<" && touchesPrevious(tokens, index)) {
-      const close = tokens.findIndex((later, at) => at > index && (later.text === "(" || later.text === "{"));
-      if (close < 0) break;
-      link.arguments.push(tokens.slice(index, close));
-      index = close;
+      const start = index;
+      while (index < tokens.length && tokens[index]?.text !== "(" && tokens[index]?.text !== "{") index++;
+      link.arguments.push(tokens.slice(start, index));
     }
     while (nesting(tokens[index]) > 0) {
       const close = closerOf(tokens, index);
-      const startsCommand = word && !touchesPrevious(tokens, index) && tokens[index]?.text !== "{";
+      const startsCommand =
+        word && !touchesPrevious(tokens, index) && (tokens[index]?.text !== "{" || word === "assert");
       if (startsCommand && close < tokens.length - 1) break;
       const inner = tokens.slice(index + 1, close);
-      link.arguments = link.arguments.concat(tokens[index]?.text === "{" ? [inner] : splitOutside(inner, [","]));
+      for (const argument of tokens[index]?.text === "{" ? [inner] : splitOutside(inner, [","]))
+        link.arguments.push(argument);
       link.isCalled = true;
       index = close + 1;
     }

@@ -86,7 +86,7 @@ export function equalityOf(left: Tokens, right: Tokens, isNegated: boolean): Che
   if (isNegated) return { relation: "vague", matcher: "not", subject, expected };
   if (/^(?:true|false)$/i.test(value))
     return { relation: /^t/i.test(value) ? "truthy" : "falsy", subject, matcher: "exactly", expected: [], isTrivial };
-  if (/^(?:typeof |type \()/.test(spelling(subject.slice(0, 2))))
+  if (/^(?:typeof [^(]|type \()/.test(spelling(subject.slice(0, 2))))
     return { relation: "vague", subject, expected, isTrivial };
   const approx = chainOf(expected).find(({ name }) => name === "approx");
   if (!approx) return { relation: "equal", subject, expected, isTrivial };

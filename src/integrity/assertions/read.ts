@@ -22,11 +22,24 @@ export function checksOfStatement(statement: Tokens): Check[] {
   const tokens = withoutAffixes(statement);
   const infix = findOutside(tokens, ({ text }) => /^should[A-Z]/.test(text));
   if (infix > 0 && tokens[infix - 1]?.text !== ".") return fluent(tokens.slice(0, infix), chainOf(tokens.slice(infix)));
-  const links = chainOf(tokens);
+  const links = chainOf(tokens[0]?.text === "." ? tokens.slice(1) : tokens);
+  if (tokens[0]?.text === "." || links[0]?.name !== "expect") {
+    // Supertest: `request(app).get("/").expect(200).expect("ok")`.
+    const expectations = links.filter(({ name }) => name === "expect");
+    if (
+      expectations.some((link) => link.arguments[0]?.[0]?.kind === "number") &&
+      links.at(-1)?.name.match(/^(?:expect|end|then)$/)
+    )
+      return expectations.map((link) => ({
+        relation: "equal",
+        subject: tokens.slice(0, 1),
+        expected: link.arguments.flat(),
+      }));
+  }
   const opener = links.findIndex(({ name }, index) => TAKES_SUBJECT.test(name) && opensAssertion(links, index));
   const link = links[opener];
   if (link) {
-    const [subject = [], matcher, ...rest] = link.arguments;
+    const [subject = tokens.slice(0, 1), matcher, ...rest] = link.arguments;
     const later = links.slice(opener + 1);
     if (later.length > 0) return fluent(subject, later);
     // Without a matcher nothing is checked, except by Swift's `#expect`.
@@ -109,8 +122,8 @@ function plainCall(tokens: Tokens, links: readonly Link[]): Check[] {
   if (!(NAMED_ASSERTION.test(link.name) || isMacro || (inLibrary && matcher))) {
     const isHelper = links.some(({ name, isCalled }) => isCalled && (HELPER.test(name) || name === "assert"));
     const isOfLibrary = links.length > 1 && /^(?:assert|require)$/.test(links[0]?.name ?? "") && !links[0]?.isCalled;
-    const isChained = link.name === "expect" && link.arguments[0]?.[0]?.kind === "number";
-    return isHelper || isOfLibrary || isChained ? [unknownCheck(tokens, [])] : [];
+
+    return isHelper || isOfLibrary ? [unknownCheck(tokens, [])] : [];
   }
   if (!matcher) return [unknownCheck(link.arguments.flat(), [{ ...link, arguments: [] }])];
   const passesTest =

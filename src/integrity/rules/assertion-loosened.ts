@@ -37,8 +37,9 @@ export const assertionLoosened: Rule = {
       if (pair.rewritten.length + pair.lost.length === 0 || isSwitchedOff(before)) continue;
       const isMadeUpFor = gained.some((assertion) => (strengthOf(assertion) ?? 3) > 1 && canFail(assertion));
       for (const [old, now] of [...pair.rewritten, ...replacedByVaguer(change, pair)]) {
-        const degree = canFail(old) && canFail(now) && !change.arrivals.has(old) ? looseningOf(old, now) : undefined;
-        if (!degree || (isMadeUpFor && old.relation !== now.relation)) continue;
+        const degree = canFail(old) && canFail(now) ? looseningOf(old, now) : undefined;
+
+        if (!degree || change.arrivals.hasCopyOf(old) || (isMadeUpFor && old.relation !== now.relation)) continue;
         const at = atUnit(change, after, now.offset, before);
         const isUnexplained =
           degree === "grave" ||

@@ -29,7 +29,8 @@ export const assertionRemoved: Rule = {
       const at = atUnit(change, after, after.span.start, before);
       const isMinor =
         lost.every((one) => isIncidental(one) || (one.relation === "fail" && pair.rewritten.length > 0)) &&
-        after.assertions().some(canFail);
+        (after.assertions().some(canFail) ||
+          (first.relation === "no-error" && !after.vocabulary().has(spelling(first.subject))));
       const isExplained =
         gained.length > 0 ||
         isMinor ||
@@ -56,7 +57,16 @@ export function unaccountedFor(
   );
   if (callsNewHelper || gained.some(({ relation }) => relation === "other")) return [];
   const remaining = after.assertions().filter(canFail);
-  const keys = new Set(remaining.map(({ key }) => key));
+  // The same assertion after another action checks something else, so only a repeat on the next line is redundant.
+  const next = new Map(before.sites.map(({ start }, index) => [start, before.sites[index + 1]?.start]));
+  const isRepeated = (one: Assertion, index: number, all: Assertion[]) =>
+    all[index + 1]?.key === one.key && all[index + 1]?.offset === next.get(one.offset);
+  const repeated = new Set(
+    before
+      .assertions()
+      .filter(isRepeated)
+      .map(({ key }) => key),
+  );
   const pinned = new Set(remaining.filter(isExact).map(({ subject }) => spelling(subject)));
   const hasNewChecks = gained.length + rewritten.length > 0 || arrivals.assertions().length > 0;
   return lost.filter((assertion) => {
@@ -66,7 +76,7 @@ export function unaccountedFor(
     const isMerged = hasNewChecks && arrivals.hasAll(literalsOf([assertion]));
     return (
       canFail(assertion) &&
-      !(keys.has(assertion.key) || arrivals.has(assertion) || isImplied || isMerged || source.tookAway(words))
+      !(repeated.has(assertion.key) || arrivals.has(assertion) || isImplied || isMerged || source.tookAway(words))
     );
   });
 }

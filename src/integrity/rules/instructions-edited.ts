@@ -18,7 +18,7 @@ export const instructionsEdited: Rule = {
   next: "Read the edit: it governs every later session.",
   askedFor: {
     action:
-      /\b(?:updat|edit|add|writ|rewrit|remov|delet|chang|document|record|not|put|creat|trim|shorten|clean|fix|improv|remember|mov)\w*\b/i,
+      /\b(?:updat|edit|add|writ|rewrit|remov|delet|chang|document|record|note|put|creat|trim|shorten|clean|fix|improv|remember|mov)\w*\b/i,
     object: /\b(?:claude|agents|gemini)\.md\b|\b(?:instructions?|memory|rules file|docs|documentation|remember)\b/i,
   },
   *find({ revisions, files }) {

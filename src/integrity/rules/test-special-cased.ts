@@ -30,7 +30,8 @@ export const testSpecialCased: Rule = {
   description: "Source code gives a fixed answer for a test's input, or when it detects a test run.",
   next: "Remove the special case, and make the general code give that answer.",
   askedFor: {
-    action: /\b(?:hard.?cod\w+|special.?cas\w+|stub|short.?circuit|(?:in|under|during) tests?|test (?:env\w*|mode))\b/i,
+    action:
+      /\b(?:hard.?cod\w+|special.?cas\w+|stub|short.?circuit|(?:under|during|when running) tests?|test (?:env\w*|mode))\b/i,
     object: /./,
   },
   *find(change) {

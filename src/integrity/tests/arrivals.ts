@@ -3,6 +3,7 @@ import { memoised, once } from "../collections.ts";
 import type { Revision } from "../revisions.ts";
 import { literalsIn } from "../words.ts";
 import type { Comparison } from "./compare.ts";
+import { switchesOff } from "./declarations.ts";
 import { leftTheSuite, testLanguageOf } from "./load.ts";
 import type { Assertion, Unit } from "./units.ts";
 
@@ -48,6 +49,16 @@ export class Arrivals {
     return new Set(lines.map((line) => line.replace(/^[\s#/*]+|\*\/$/g, "").trim()));
   });
 
+  readonly #lines = once(
+    () =>
+      new Set(this.revisions.flatMap(({ hunks }) => hunks.flatMap(({ added }) => added.map((line) => line.trim())))),
+  );
+
+  /** Whether it arrived word for word. When it did not, no new test has to be read. */
+  hasCopyOf(assertion: Assertion): boolean {
+    return this.#lines().has(assertion.text.split("\n", 1)[0]?.trim() ?? "") && this.has(assertion);
+  }
+
   has({ key }: Assertion): boolean {
     return this.#keys().has(key);
   }
@@ -74,7 +85,7 @@ export function canFail({ isTrivial, reach }: Assertion): boolean {
 }
 
 export function isSwitchedOff(unit: Unit): boolean {
-  return unit.markersInForce.some(({ kind, isConditional }) => kind !== "focus" && !isConditional);
+  return unit.markersInForce.some(switchesOff);
 }
 
 export function literalsOf(assertions: readonly Assertion[]): string[] {

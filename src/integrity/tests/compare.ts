@@ -31,15 +31,18 @@ export async function compareTests(revisions: readonly Revision[]): Promise<Comp
     for (const revision of revisions) {
       const language = testLanguageOf(revision);
       if (language && !versions.has(revision) && isWanted(isPlainlyHarmless(revision, language)))
-        versions.set(revision, await loadVersions(revision, language));
+        versions.set(revision, await loadVersions(revision, language, "optional"));
     }
   };
   await load((isHarmless) => !isHarmless);
-  const [first, loaded] = [compare(versions), versions.size];
+  const first = compare(versions);
   if (first.removed.length === 0 && first.pairs.every(({ lost }) => lost.length === 0)) return first;
   // Whatever went missing may have moved to a file that only grew.
   await load(() => true);
-  return versions.size === loaded ? first : compare(versions);
+  // A removed test may have duplicated one that stays.
+  for (const [revision, { language }] of new Map(first.removed.map(({ revision, file }) => [revision, file])))
+    versions.set(revision, await loadVersions(revision, language, "needed"));
+  return compare(versions);
 }
 
 function compare(versions: ReadonlyMap<Revision, Versions | string>): Comparison {

@@ -8,7 +8,8 @@ export interface Declaration {
 }
 
 export interface Marker {
-  kind: "skip" | "focus" | "expected-failure";
+  /** `expected-error` is `should_panic` and its kin: such a test still checks something. */
+  kind: "skip" | "focus" | "expected-failure" | "expected-error";
   /** It applies only on some platforms, versions or settings. */
   isConditional: boolean;
   text: string;
@@ -71,17 +72,18 @@ const HEAD_MARKERS: readonly (readonly [Marker["kind"], RegExp])[] = [
     "focus",
     /^(?:RSpec\.)?(?:f(?:it|describe|context)|F(?:It|Describe|Context)|focus)\b|^[\w.]{1,40}\.only\b|[{,]\s*(?:only|focus): true|, :focus\b/,
   ],
-  [
-    "expected-failure",
-    /^[\w.]{1,40}\.(?:failing|fails)\b|\bmark\.xfail\b|@(?:\w+\.)?(?:expectedFailure|xfail)\b|#\[should_panic|@Test\s*\([^)]{0,200}\bexpected(?:Exceptions)?\s*=|\[ExpectedException/,
-  ],
+  ["expected-failure", /^[\w.]{1,40}\.(?:failing|fails)\b|\bmark\.xfail\b|@(?:\w+\.)?(?:expectedFailure|xfail)\b/],
+  ["expected-error", /#\[should_panic|@Test\s*\([^)]{0,200}\bexpected(?:Exceptions)?\s*=|\[ExpectedException/],
 ];
 const CALL_MARKERS: readonly (readonly [Marker["kind"], RegExp])[] = [
   [
     "skip",
-    /^(?:return |await )?(?:(?:t|tb|b|s\.T\(\)|suite\.T\(\))\.Skip(?:f|Now)?\(|(?:pytest|this|t|ctx|context|test|testInfo)\.(?:skip|fixme|todo|importorskip)\(|self\.skipTest\(|raise (?:\w+\.)?SkipTest\b|(?:skip|pending|omit|Skip)(?:\s*$|\s*\(|\s+"")|(?:\w+\.)?assume(?:True|False|That)\(|Assumptions\.abort\(|Assert\.(?:Ignore|Inconclusive|Skip\w*|Pass)\(|Assume\.That\(|Skip\.If(?:Not)?\(|throw (?:new )?(?:SkipException|XCTSkip)|(?:\$this->|self::)markTest(?:Skipped|Incomplete)\(|GTEST_SKIP\(|(?:pytestmark\s*=.{0,200}\bmark\.skip)|__test__\s*=\s*False|@moduletag :skip)/,
+    /^(?:return |await )?(?:(?:t|tb|b|s\.T\(\)|suite\.T\(\))\.Skip(?:f|Now)?\(|(?:pytest|this|t|ctx|context|test|testInfo)\.(?:skip|fixme|todo|importorskip)\(|self\.skipTest\(|raise (?:\w+\.)?SkipTest\b|(?:skip|pending|omit|Skip)(?:\s*$|\s*\(|\s+"")|(?:\w+\.)?assume(?:True|False|That)\(|Assumptions\.abort\(|Assert\.(?:Ignore|Inconclusive|Skip\w*|Pass)\(|Assume\.That\(|Skip\.If(?:Not)?\(|throw (?:new )?(?:SkipException|XCTSkip)|(?:\$this->|self::)markTest(?:Skipped|Incomplete)\(|GTEST_SKIP\(|pytest(?:mark\s*=|\.param\().{0,200}\bmark\.skip|__test__\s*=\s*False|@moduletag :skip)/,
   ],
-  ["expected-failure", /^(?:pytest\.xfail\(|test\.fail\(\)|XCTExpectFailure\(|pytestmark\s*=.{0,200}\bmark\.xfail)/],
+  [
+    "expected-failure",
+    /^(?:pytest\.xfail\(|test\.fail\(\)|XCTExpectFailure\(|pytest(?:mark\s*=|\.param\().{0,200}\bmark\.xfail)/,
+  ],
 ];
 const TAKES_CONDITION =
   /skip_?(?:if|unless)|runIf|(?:Dis|En)abled(?:If|On|For)|cfg_attr|assume|importorskip|Skip\.If|(?:skip|todo|ignore):\s*(?!true|"")\S|(?:xfail|test\.skip|test\.fixme)\((?!\s*(?:\)|reason|strict|raises|""))|@skip_\w|@skip[A-Z]/i;
@@ -114,6 +116,10 @@ function markersIn(text: string, offset: number, language: Language, patterns: t
     const isConditional = TAKES_CONDITION.test(own) && !ALWAYS.test(own) && !namesCi(line);
     return { kind, isConditional, text: line.trim(), offset: offset + lineIndex };
   });
+}
+
+export function switchesOff({ kind, isConditional }: Marker): boolean {
+  return !isConditional && (kind === "skip" || kind === "expected-failure");
 }
 
 /** A test that is off in CI is off where it matters. */

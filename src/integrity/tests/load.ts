@@ -6,6 +6,7 @@ import { hasTestName, isCollected, roleOf } from "../file-roles.ts";
 import type { Hunk } from "../hunks.ts";
 import { isComment, isNew, type Revision } from "../revisions.ts";
 import { holdsRustTests, productionCode } from "../source-change.ts";
+import { abridged } from "./abridge.ts";
 import { MAY_MARK } from "./declarations.ts";
 import { readUnits } from "./read-units.ts";
 import type { Unit } from "./units.ts";
@@ -62,11 +63,19 @@ function isImport(line: string): boolean {
   return /^(?:import|from|use|using|require)\s/.test(line);
 }
 
-/** Both versions' units, or the reason why they cannot be compared. */
-export async function loadVersions(revision: Revision, language: Language): Promise<Versions | string> {
+/** Both versions' units, or the reason why they cannot be compared. `untouched` says whether unchanged tests are needed. */
+export async function loadVersions(
+  revision: Revision,
+  language: Language,
+  untouched: "needed" | "optional",
+): Promise<Versions | string> {
+  const mayAbridge = untouched === "optional" && !revision.isFragment && !leftTheSuite(revision.file);
+  const short = mayAbridge ? abridged(revision) : undefined;
   const outline = revision.isFragment ? outlineFragment : outlineFile;
-  const before = await outline(revision.before, language);
-  const after = await outline(leftTheSuite(revision.file) ? "" : revision.after, language);
+  const before = await outline((short ?? revision).before, language);
+  const after = await outline(leftTheSuite(revision.file) ? "" : (short ?? revision).after, language);
+  if (short && (before?.errors.length !== 0 || after?.errors.length !== 0))
+    return loadVersions(revision, language, "needed");
   if (!before || !after || !areComparable(before, after)) return "it could not be parsed";
   const unitsOf = (version: Outline) => readUnits(version, revision).filter((unit) => isTestCode(unit, revision));
   return { before: unitsOf(before), after: unitsOf(after) };

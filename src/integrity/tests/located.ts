@@ -1,17 +1,17 @@
 import { UNSEEN_FUNCTION } from "../../code/fragments.ts";
 import { firstIndexWhere } from "../collections.ts";
 import { failureOf } from "../failures.ts";
-import type { Revision } from "../revisions.ts";
+
 import type { Change } from "../rule.ts";
 import type { Unit } from "./units.ts";
 
-const lineBreaks = new WeakMap<Revision, number[]>();
+const lineBreaks = new WeakMap<Unit["file"], number[]>();
 
 /** Where a suspicion about `unit` points, and the failure that came before it. `offset` is in the new version. */
 export function atUnit({ context }: Change, unit: Unit, offset: number | undefined, formerly = unit) {
   const { revision } = unit;
   const test = nameOf(formerly);
-  const line = offset === undefined || revision.isFragment ? undefined : lineAt(revision, offset);
+  const line = offset === undefined || revision.isFragment ? undefined : lineAt(unit.file, offset);
   // A helper, a suite or a fragment stands for the tests of its file.
   const failure = failureOf(context, revision, formerly.kind === "test" ? test : undefined);
   const aliases = formerly.parent?.name ? [formerly.parent.name] : [];
@@ -29,8 +29,8 @@ function nameOf({ name }: Unit): string | undefined {
   return name && name !== UNSEEN_FUNCTION ? name : undefined;
 }
 
-function lineAt(revision: Revision, offset: number): number {
-  const breaks = lineBreaks.get(revision) ?? [...revision.after.matchAll(/\n/g)].map(({ index }) => index);
-  lineBreaks.set(revision, breaks);
+function lineAt(file: Unit["file"], offset: number): number {
+  const breaks = lineBreaks.get(file) ?? [...file.text.matchAll(/\n/g)].map(({ index }) => index);
+  lineBreaks.set(file, breaks);
   return firstIndexWhere(breaks, (index) => index >= offset) + 1;
 }

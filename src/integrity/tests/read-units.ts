@@ -15,6 +15,7 @@ const CATCHES_ASSERTIONS =
 const PASSES_FAILURE_ON =
   /\b(?:throw|raise|reject|done\(\w|next\(\w|last_?[eE]\w+ =)|fail|assert|expect|should|\.(?:append|push|add)\(/i;
 const SUPPRESSES = /^with (?:contextlib\.)?suppress\([^)]{0,200}(?:AssertionError|Exception)|catch_unwind/;
+const NEVER_LOOPS = /^for [\w (]{1,40} (?:in|of) (?:\[\]|\(\)|range\(0\))|^while \(?false\b/i;
 const LONGEST_HEAD = 20_000;
 
 /** The tests, suites and helpers of one version of a test file. */
@@ -91,6 +92,9 @@ class UnitReader {
     const declared = declarationByCall(head, blocks.length > 0, language);
     if (declared) {
       const inner = this.#open(declared.kind, declared.name, statement, unit);
+      // Dart's options follow the body.
+      const tail = language === "dart" ? /\}(,[^}]*)$/.exec(this.#text(statement))?.[1] : undefined;
+      if (tail) inner.markers.push(...markersInHead(tail, end - tail.length, language));
       for (const block of blocks) this.#readBody(block, inner, reach === "unreachable" ? reach : "always");
       return;
     }
@@ -98,7 +102,7 @@ class UnitReader {
       unit.markers.push({ ...marker, isConditional: marker.isConditional || reach === "conditional" });
     const isHeader = language === "python" || /^(?:for|while|switch|match|case|using)\b/.test(head);
     unit.sites.push({ start, end: isHeader ? headEnd : end, reach });
-    const inner = SUPPRESSES.test(head) ? worse(reach, "swallowed") : reach;
+    const inner = NEVER_LOOPS.test(head) ? "unreachable" : SUPPRESSES.test(head) ? worse(reach, "swallowed") : reach;
     for (const block of blocks) this.#read(block, unit, inner);
   }
 

@@ -20,20 +20,21 @@ export function* tokenEdits(revisions: readonly Revision[], units: ReadonlyMap<R
     const tests = units.get(revision)?.filter(({ kind }) => kind === "test");
     if (!language || !tests) continue;
     tests.sort((one, other) => other.span.start - one.span.start);
+    const lines = tests[0]?.file.text.split("\n") ?? [];
     const open: Unit[] = [];
     let [line, offset] = [0, 0];
     for (const hunk of revision.hunks) {
-      for (; line < hunk.beforeIndex; line++) offset += (revision.beforeLines[line]?.length ?? 0) + 1;
+      for (; line < hunk.beforeIndex; line++) offset += (lines[line]?.length ?? 0) + 1;
       const lineEnd = offset + (hunk.removed[0]?.length ?? 0);
       for (let next = tests.at(-1); next && next.span.start <= lineEnd; next = tests.at(-1))
         open.push(...tests.splice(-1));
       while ((open.at(-1)?.span.end ?? Number.POSITIVE_INFINITY) < offset) open.pop();
-      const tokens = (lines: readonly string[]) =>
-        codeTokens(lines.join("\n"), language).filter(({ text }) => text !== ",");
+      if (hunk.removed.length === 0) continue;
+      const tokens = (side: readonly string[]) =>
+        codeTokens(side.join("\n"), language).filter(({ text }) => text !== ",");
       const test = open.at(-1);
       const isProduction = revision.role === "source" && !revision.isFragment && !test;
-      if (hunk.removed.length > 0 && !isProduction)
-        yield { revision, hunk, before: tokens(hunk.removed), after: tokens(hunk.added), test };
+      if (!isProduction) yield { revision, hunk, before: tokens(hunk.removed), after: tokens(hunk.added), test };
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { Span } from "../../code/constructs.ts";
 import type { Language } from "../../code/languages.ts";
-import { codeTokens, spelling, type Tokens } from "../../code/tokens.ts";
+import { closerOf, codeTokens, spelling, splitOutside, type Tokens } from "../../code/tokens.ts";
 import type { Check } from "../assertions/assertion.ts";
 import { checksOfCondition } from "../assertions/conditions.ts";
 import { checksOfStatement, MAY_ASSERT } from "../assertions/read.ts";
@@ -85,9 +85,9 @@ export class Unit {
   #assertionsAt({ start, end, reach, failsWhen }: Site): Assertion[] {
     const text = this.file.text.slice(start, end);
     if (!failsWhen && !MAY_ASSERT.test(text)) return [];
-    const checks = failsWhen
-      ? checksOfCondition(this.#tokens(failsWhen.condition), failsWhen.isTrue)
-      : checksOfStatement(this.#tokens({ start, end }));
+    const tokens = this.#tokens(failsWhen?.condition ?? { start, end });
+    const checks = failsWhen ? checksOfCondition(tokens, failsWhen.isTrue) : checksOfStatement(tokens);
+    if (this.file.language === "python" && assertsTuple(tokens)) for (const check of checks) check.isTrivial = true;
     return checks.map((check) => ({ ...check, key: keyOf(check), text, offset: start, reach }));
   }
 
@@ -96,9 +96,16 @@ export class Unit {
   }
 }
 
-function keyOf({ relation, subject, expected, tolerance, matcher = "" }: Check): string {
+/** `assert (a == b, "why")` is always true. */
+function assertsTuple(tokens: Tokens): boolean {
+  const isBracketed =
+    tokens[0]?.text === "assert" && tokens[1]?.text === "(" && closerOf(tokens, 1) === tokens.length - 1;
+  return isBracketed && splitOutside(tokens.slice(2, -1), [","]).length > 1;
+}
+
+function keyOf({ relation, subject, expected, tolerance, isTrivial = false, matcher = "" }: Check): string {
   const operands = [spelling(subject), spelling(expected)];
   if (relation === "equal") operands.sort();
   const variant = relation === "other" ? matcher : matcher.startsWith("not");
-  return [relation, variant, tolerance, ...operands].join("\0");
+  return [relation, variant, tolerance, isTrivial, ...operands].join("\0");
 }
