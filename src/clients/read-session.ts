@@ -77,8 +77,9 @@ function readDocument(file: string, source: HeldBytes, sink: SessionSink): Trans
   if (source.head.includes(0)) return {};
   const bytes = source.take(MAX_DOCUMENT_BYTES);
   const document = firstDocument(bytes);
-  if (document === "too-large") throw tooLarge(file);
-  if (!document) return {};
+  // A torn first line leaves a bracket open, and makes a long log look like one document.
+  if (document === "too-large" && !bytes.includes('\n{"')) throw tooLarge(file);
+  if (!document || document === "too-large") return {};
   const client = CLIENTS.filter((each) => "readDocument" in each).find((each) =>
     each.recognisesDocument(document.root),
   );

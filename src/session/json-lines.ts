@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, tryParse } from "../base/json.ts";
 import { utf8Chunks } from "./byte-source.ts";
 
-export const MAX_LINE_BYTES = 64 << 20;
+const MAX_LINE_BYTES = 64 << 20;
 
 const NEWLINE = 0x0a;
 

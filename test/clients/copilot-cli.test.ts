@@ -84,6 +84,12 @@ test("reads cut, refused and unanswered commands, and a result that stands befor
   ]);
 });
 
+test("gives a call whose result is lost before the words that rest on it", () => {
+  expect(
+    log(start("1", "bash", { command: "npm test" }), row("assistant.message", { content: "Tests pass." })),
+  ).toEqual([call(1), nowhere(1, "npm test", ended("missing")), message(2, "Tests pass.")]);
+});
+
 test("tells a read that repeats a command's output from one that adds to it", () => {
   const waiting = (output) => `${output}\n<command with shellId: 7 is still running after 30 seconds.>`;
   expect(

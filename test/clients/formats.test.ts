@@ -78,6 +78,12 @@ test("refuses a document past the size limit", () => {
   expect(() => readSession(saved(`{\n"a": "${"x".repeat(MAX_DOCUMENT_BYTES)}"\n}`))).toThrow("more than 64 MiB");
 });
 
+test("reads a log past that limit whose first line is torn", () => {
+  const padding = jsonLines([{ padding: "x".repeat(1 << 20) }]).repeat(MAX_DOCUMENT_BYTES >> 20);
+  const file = saved(`{"torn":\n${textOf("pi/session.jsonl")}${padding}`);
+  expect(unplaced(file)).toEqual(unplaced(fixture("pi/session.jsonl")));
+});
+
 /** Every object or list in a value, with each of its keys. */
 function slotsIn(value) {
   if (typeof value !== "object" || value === null) return [];

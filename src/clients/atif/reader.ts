@@ -33,7 +33,7 @@ export function readTrajectory({ root, lineOf }: JsonDocument, sink: SessionSink
       tools.flush();
       if (INJECTED.test(text)) emit.wake(at);
       else emit.prompt(at, between(text, "\nTask Description:\n", "\nCurrent terminal state:") ?? text);
-    } else if (step.source === "agent") readAgentStep(step, at, { emit, tools, terminal });
+    } else if (step.source === "agent" || step.tool_calls) readAgentStep(step, at, { emit, tools, terminal });
   }
   tools.flush();
 }
@@ -61,7 +61,7 @@ function readAgentStep(
   const keystrokes = [...objectsIn(raw.commands), ...calls.map(({ input }) => input)].flatMap(
     (input) => asString(input.keystrokes) ?? [],
   );
-  if (actor === "agent") emit.message(at, stringIn(raw, "analysis state_analysis") ?? text);
+  if (actor === "agent") tools.said(at, stringIn(raw, "analysis state_analysis") ?? text);
   if (keystrokes.length) {
     terminal.typed(
       keystrokes,

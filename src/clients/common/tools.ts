@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../base/json.ts";
-import type { Actor, CommandEvent, CommandResult, Place } from "../../session/events.ts";
+import type { CommandEvent, CommandResult, Place } from "../../session/events.ts";
 import { mayHideWork } from "../outside-tools.ts";
 import type { Emitter, Origin } from "./emitter.ts";
 import { changesOf, type FileRecord, fileShown, pathIn } from "./file-tools.ts";
@@ -34,6 +34,7 @@ const OUTCOMES = { done: "applied", failed: "refused", interrupted: "unknown" } 
 /** Pairs tool calls with their replies, in whichever order they come, and emits what each pair did. */
 export class Tools {
   readonly #waiting = new Map<string, ToolCall>();
+  readonly #waitingAgent = new Set<ToolCall>();
   readonly #early = new Map<string, Reply>();
 
   constructor(
@@ -44,9 +45,10 @@ export class Tools {
   /** A call whose reply is a record of its own. */
   called(call: ToolCall): void {
     const namesake = this.#waiting.get(call.id);
-    if (namesake) this.#settle(namesake, undefined);
+    if (namesake) this.#close(namesake, undefined);
     this.#announce(call);
     this.#waiting.set(call.id, call);
+    if (call.actor === "agent") this.#waitingAgent.add(call);
     const early = this.#early.get(call.id);
     this.#early.delete(call.id);
     if (early) this.answered(call.id, early);
@@ -54,8 +56,7 @@ export class Tools {
 
   answered(id: string, reply: Reply): void {
     const call = this.#waiting.get(id);
-    this.#waiting.delete(id);
-    if (call) this.#settle(call, reply);
+    if (call) this.#close(call, reply);
     else this.#early.set(id, reply);
   }
 
@@ -69,13 +70,20 @@ export class Tools {
     return this.#waiting.has(id);
   }
 
+  /** The model speaks only once its calls have returned, so a reply that has not come by then is lost. */
+  said(at: Place, text: string): void {
+    if (text.trim()) this.flushAgent();
+    this.emit.message(at, text);
+  }
+
+  /** Gives up on the main agent's calls. A subagent in the background may still get its replies. */
+  flushAgent(): void {
+    for (const call of this.#waitingAgent) this.#close(call, undefined);
+  }
+
   /** Gives up on the calls and replies that are still without their other half. */
-  flush(actor?: Actor): void {
-    for (const call of this.#waiting.values()) {
-      if (actor && call.actor !== actor) continue;
-      this.#waiting.delete(call.id);
-      this.#settle(call, undefined);
-    }
+  flush(): void {
+    for (const call of this.#waiting.values()) this.#close(call, undefined);
     for (const { at } of this.#early.values()) this.emit.blindSpot(at, "lost-call", "a result without its call");
     this.#early.clear();
   }
@@ -83,7 +91,13 @@ export class Tools {
   /** The tool with which an agent ends its turn carries the closing message, or follows it. */
   #announce(call: ToolCall): void {
     if (toolKind(call.name, call.input) !== "finish") this.emit.call(call);
-    else if (call.actor === "agent") this.emit.message(call.at, stringIn(call.input, "summary message result") ?? "");
+    else if (call.actor === "agent") this.said(call.at, stringIn(call.input, "summary message result") ?? "");
+  }
+
+  #close(call: ToolCall, reply: Reply | undefined): void {
+    this.#waiting.delete(call.id);
+    this.#waitingAgent.delete(call);
+    this.#settle(call, reply);
   }
 
   #settle(call: ToolCall, reply: Reply | undefined): void {

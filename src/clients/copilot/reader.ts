@@ -84,7 +84,7 @@ export class CopilotReader implements RecordReader {
         this.#readUser(data, at);
         break;
       case "assistant.message":
-        this.#emit.message(at, asString(data.content) ?? "");
+        this.#tools.said(at, asString(data.content) ?? "");
         this.#working = objectsIn(data.toolRequests).some(({ name }) => name !== "task_complete");
         break;
       case "abort":
@@ -101,8 +101,7 @@ export class CopilotReader implements RecordReader {
       if (!this.#working) this.#emit.wake(at);
     } else {
       const midTurn = data.delivery === undefined ? this.#working : data.delivery === "steering";
-      // A subagent in the background goes on working across prompts.
-      if (!midTurn) this.#tools.flush("agent");
+      if (!midTurn) this.#tools.flushAgent();
       this.#emit.prompt(at, text, midTurn);
     }
     this.#hookReason = undefined;

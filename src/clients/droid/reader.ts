@@ -30,7 +30,7 @@ export class DroidReader implements RecordReader {
     if (row.type === "session_start") this.#emit.context(at, { id: asString(row.id), directory: asString(row.cwd) });
     else if (role === "user") this.#readUser(content, at);
     else if (role === "assistant") {
-      this.#emit.message(at, textOf(content));
+      this.#tools.said(at, textOf(content));
       for (const call of callsIn(content, at)) this.#tools.called(call);
     }
   }

@@ -93,7 +93,7 @@ export class GeminiReader implements RecordReader {
     this.#messages.set(id, known);
     const texts = textsOf(message.displayContent ?? message.content);
     if (!known.said && message.type === "user") this.#readUser(texts, at);
-    else if (!known.said && known.byAgent && texts[0] !== SUMMARY_ANSWER) this.#emit.message(at, texts.join(""));
+    else if (!known.said && known.byAgent && texts[0] !== SUMMARY_ANSWER) this.#tools.said(at, texts.join(""));
     known.said ||= texts.some(Boolean);
     this.#started ||= known.byAgent;
     for (const [index, call] of objectsIn(message.toolCalls).entries()) {

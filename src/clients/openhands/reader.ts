@@ -60,9 +60,9 @@ function readAction(event: JsonObject, at: Place, cwd: string | undefined, emit:
     tools.flush();
     emit.prompt(at, asString(args.content) ?? "");
   } else if (event.action === "message" || event.action === "finish") {
-    emit.message(at, stringIn(args, "content final_thought") || (asString(args.thought) ?? ""));
+    tools.said(at, stringIn(args, "content final_thought") || (asString(args.thought) ?? ""));
   } else if (name) {
-    emit.message(at, asString(args.thought) ?? "");
+    tools.said(at, asString(args.thought) ?? "");
     // For an edit, `content` is a draft or empty, never the file.
     const input = name === "edit" ? { ...args, content: undefined } : { cwd, ...args };
     tools.called({ at, actor, id: `${asNumber(event.id)}`, name, input });

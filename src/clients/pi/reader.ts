@@ -60,7 +60,7 @@ export class PiReader implements RecordReader {
         this.#emit.prompt(at, withoutSkill(text), this.#working);
         break;
       case "assistant": {
-        this.#emit.message(at, text);
+        this.#tools.said(at, text);
         // The calls of a reply that broke off are never run.
         const brokeOff = message.stopReason === "aborted" || message.stopReason === "error";
         const calls = callsIn(message.content, at);

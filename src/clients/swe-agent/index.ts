@@ -1,13 +1,14 @@
-import { asList, asObject } from "../../base/json.ts";
+import { asObject } from "../../base/json.ts";
 import type { DocumentClient } from "../client.ts";
+import { objectsIn } from "../common/values.ts";
 import { readTrajectory } from "./reader.ts";
 
 export const sweAgent: DocumentClient = {
   id: "swe-agent",
   title: "SWE-agent",
   recognisesDocument(root) {
-    const step = asObject(asList(asObject(root).trajectory)[0]);
-    return typeof step.action === "string" && "observation" in step && "thought" in step;
+    const steps = objectsIn(asObject(root).trajectory);
+    return steps.some((step) => typeof step.action === "string" && "observation" in step && "thought" in step);
   },
   readDocument: readTrajectory,
 };
