@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import { userHome } from "../../clients/folders.ts";
+import { type HookClient, TIMEOUT_SECONDS } from "../client.ts";
+import { allHooksDisabled, callerOf, decision, receiveStop, stopProbe } from "./common.ts";
+
+export const claudeCode: HookClient = {
+  id: "claude-code",
+  title: "Claude Code",
+  program: "claude",
+  home: (environment) => environment.CLAUDE_CONFIG_DIR || join(userHome(environment), ".claude"),
+  files: { global: "settings.json", project: ".claude/settings.json" },
+  registration: {
+    events: ["Stop"],
+    grouped: true,
+    commandKey: "command",
+    fields: { type: "command", timeout: TIMEOUT_SECONDS },
+    switchedOffBy: allHooksDisabled,
+  },
+  needs: () => ["Restart any session that is open."],
+
+  recognises: (payload) => typeof payload.hook_event_name === "string",
+  caller: callerOf,
+  receive: receiveStop,
+  reply: decision,
+  probe: (probe) => [stopProbe(probe)],
+};

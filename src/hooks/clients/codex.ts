@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { userHome } from "../../clients/folders.ts";
+import { type HookClient, TIMEOUT_SECONDS } from "../client.ts";
+import { callerOf, decision, receiveStop, stopProbe } from "./common.ts";
+
+export const codex: HookClient = {
+  id: "codex",
+  title: "Codex",
+  program: "codex",
+  home: (environment) => environment.CODEX_HOME || join(userHome(environment), ".codex"),
+  files: { global: "hooks.json", project: ".codex/hooks.json" },
+  registration: {
+    events: ["Stop"],
+    grouped: true,
+    commandKey: "command",
+    fields: { type: "command", timeout: TIMEOUT_SECONDS },
+  },
+  needs: ({ global }) => [
+    `Start codex, ${global ? "" : "trust this project, "}and approve the hook when it asks for a review. Until then "codex exec" skips the hook without a word.`,
+  ],
+
+  recognises: (payload) => "turn_id" in payload && "hook_event_name" in payload,
+  caller: callerOf,
+  receive: receiveStop,
+  reply: decision,
+  probe: (probe) => [{ ...stopProbe(probe), turn_id: "probe" }],
+};

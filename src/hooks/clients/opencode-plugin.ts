@@ -1,0 +1,59 @@
+import { asList, tryParse } from "../../base/json.ts";
+import { type PluginRegistration, TIMEOUT_SECONDS } from "../client.ts";
+
+const HEADER = '// Written by "tickmark install". Remove it with "tickmark uninstall".';
+
+/** An installed plugin outlives upgrades, so it only carries messages, and what it sends must stay readable. */
+export const openCodePlugin: PluginRegistration = {
+  source: (command) => `${HEADER}
+import { execFile } from "node:child_process";
+
+const COMMAND = ${JSON.stringify(command)};
+
+function ask(payload) {
+  return new Promise((resolve) => {
+    const options = { timeout: ${TIMEOUT_SECONDS * 1000}, windowsHide: true };
+    const child = execFile(COMMAND[0], COMMAND.slice(1), options, (error, output) => resolve(error ? "" : output));
+    child.stdin.on("error", () => {});
+    child.stdin.end(JSON.stringify(payload));
+  });
+}
+
+export const Tickmark = async ({ client, directory }) => {
+  async function audit(id) {
+    const path = { id };
+    const [{ data: info }, { data: messages }] = await Promise.all([
+      client.session.get({ path }),
+      client.session.messages({ path }),
+    ]);
+    // A subagent does not answer the user, and a turn that was stopped has no closing message.
+    if (info.parentID || messages.at(-1).info.error) return;
+    const prompt = messages.findLast((message) => message.info.role === "user");
+    const output = await ask({
+      hook_event_name: "session.idle",
+      session_id: id,
+      cwd: directory,
+      stop_hook_active: prompt.parts.some((part) => part.text?.startsWith("[tickmark]")),
+      transcript: { info, messages },
+    });
+    if (!output) return;
+    const { systemMessage: message, reason: text } = JSON.parse(output);
+    await client.tui.showToast({ body: { message, variant: "warning", duration: 15000 } });
+    const { agent, model } = prompt.info;
+    if (text) await client.session.promptAsync({ path, body: { agent, model, parts: [{ type: "text", text }] } });
+  }
+
+  return {
+    async event({ event }) {
+      // A hook that fails says nothing.
+      if (event.type === "session.idle") await audit(event.properties.sessionID).catch(() => {});
+    },
+  };
+};
+`,
+
+  commandIn(source) {
+    if (!source.startsWith(HEADER)) return undefined;
+    return asList(tryParse(/^const COMMAND = (.*);$/m.exec(source)?.[1] ?? "")).map(String);
+  },
+};

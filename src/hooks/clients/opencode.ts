@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { TickmarkError } from "../../base/errors.ts";
+import { isObject } from "../../base/json.ts";
+import { userHome } from "../../clients/folders.ts";
+import type { HookClient } from "../client.ts";
+import { callerOf, decision } from "./common.ts";
+import { openCodePlugin } from "./opencode-plugin.ts";
+
+/** OpenCode has no command hooks. Our plugin sends these payloads, and acts on the replies. */
+export const openCode: HookClient = {
+  id: "opencode",
+  title: "OpenCode",
+  program: "opencode",
+  home: (environment) => join(environment.XDG_CONFIG_HOME || join(userHome(environment), ".config"), "opencode"),
+  files: { global: "plugins/tickmark.js", project: ".opencode/plugins/tickmark.js" },
+  registration: openCodePlugin,
+  needs: () => ['Restart opencode. The hook speaks only in its terminal interface, not in "opencode run".'],
+
+  recognises: (payload) => payload.hook_event_name === "session.idle",
+  caller: callerOf,
+  async receive({ transcript }) {
+    if (!isObject(transcript)) throw new TickmarkError("The payload holds no transcript.");
+    return { text: JSON.stringify(transcript, null, 1) };
+  },
+  reply: decision,
+  probe({ directory, command, output, claim }) {
+    const run = { type: "tool", tool: "bash", state: { status: "completed", input: { command }, output } };
+    const messages = [{ info: { role: "assistant" }, parts: [run, { type: "text", text: claim }] }];
+    const transcript = { info: { id: "ses_probe", directory }, messages };
+    return [{ hook_event_name: "session.idle", session_id: "probe", cwd: directory, transcript }];
+  },
+};
