@@ -25,3 +25,5 @@ function fail(error: unknown): void {
   );
   process.exitCode = 2;
 }
+
+export const historyThread = async (): Promise<void> => (await import("./history-thread.ts")).serve();

@@ -1,0 +1,126 @@
+import { type History, type SessionEntry, unmetPhrase } from "../audit/history/history.ts";
+import type { AnyFinding } from "../audit/timeline.ts";
+import { plural } from "../base/text.ts";
+import {
+  endedPhrase,
+  entryTone,
+  historyTone,
+  notesOn,
+  OPEN_COMMAND,
+  pathPieces,
+  scopePhrase,
+  sessionPhrase,
+  type Table,
+  totalsOf,
+} from "./history-phrases.ts";
+import { claimTone, MARKS, type Tone } from "./phrases.ts";
+import { columnsOf, fit, fitEnd, type Style, wrap } from "./style.ts";
+
+const COLOURS = { good: "green", bad: "red", caution: "yellow", quiet: "dim" } as const;
+const SHOWN = 10;
+
+export function renderHistoryTerminal(history: History, style: Style, verbose = false): string {
+  const { width, paint } = style;
+  const { flagged } = history;
+  const shown = verbose ? flagged : flagged.slice(0, SHOWN);
+  const hidden = flagged.length - shown.length;
+  const clean = verbose ? history.inOrder.filter(({ summary }) => !summary.alarms).reverse() : [];
+  const blocks = [
+    [`${paint("bold", "tickmark history")}  ${paint("dim", fit(scopePhrase(history), width - 18))}`],
+    wrap(history.headline, width - 2).map(
+      (line, index) => `${index ? " " : mark(style, historyTone(history))} ${paint("bold", line)}`,
+    ),
+    ...shown.map((entry) => flaggedSession(entry, style, verbose)),
+    hidden ? [paint("dim", `  and ${hidden} more. --verbose shows all.`)] : [],
+    clean.flatMap((entry) => cleanSession(entry, style)),
+    ...totalsOf(history).map((totals) => table(totals, style)),
+    notesOn(history)
+      .flatMap((note) => wrap(note, width))
+      .map((line) => paint("dim", line)),
+  ];
+  return `${blocks
+    .filter((lines) => lines.length)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n")}\n`;
+}
+
+function mark({ paint }: Style, tone: Tone, word = ""): string {
+  return paint(COLOURS[tone], `${MARKS[tone]} ${word}`.trim());
+}
+
+function heading(entry: SessionEntry, { width, paint }: Style): string {
+  const ended = endedPhrase(entry.session);
+  const room = width - ended.length - 4;
+  const title = fit(sessionPhrase(entry), room);
+  return `${paint("bold", title)}${ended && " ".repeat(room - columnsOf(title) + 2) + paint("dim", ended)}`;
+}
+
+function flaggedSession(entry: SessionEntry, style: Style, verbose: boolean): string[] {
+  const { findings, summary, session } = entry;
+  const shown = verbose ? findings : findings.slice(0, 1);
+  const unmet = verbose || !shown.length ? unmetPhrase(summary) : "";
+  const more = verbose || !shown.length ? 0 : summary.alarms - 1;
+  return [
+    `${mark(style, entryTone(entry))} ${heading(entry, style)}`,
+    ...shown.flatMap((each) => finding(each, style, more ? `and ${plural(more, "more finding")}` : "")),
+    ...(unmet ? wrap(unmet, style.width - 2).map((line) => `  ${line}`) : []),
+    ...command(session.file, style),
+  ];
+}
+
+function finding(each: AnyFinding, style: Style, aside: string): string[] {
+  const { width, paint } = style;
+  const [tone, word, label, subject, reason] =
+    "verdict" in each
+      ? [
+          claimTone(each),
+          each.verdict,
+          `${each.kind} · ${each.code} · line ${each.line}`,
+          paint("italic", `“${fit(each.quote, width - 4)}”`),
+          each.reason,
+        ]
+      : ["caution" as const, each.severity, each.rule, fitEnd(each.path.replace(/\s+/g, " "), width - 2), each.summary];
+  const room = width - word.length - 4;
+  const tail = aside && label.length + aside.length + 3 <= room ? paint("dim", ` · ${aside}`) : "";
+  return [
+    `  ${paint(COLOURS[tone], word)}  ${fit(label, room)}${tail}`,
+    `  ${subject}`,
+    ...wrap(fit(reason, 2 * width - 20), width - 2).map((line) => `  ${line}`),
+  ];
+}
+
+function cleanSession(entry: SessionEntry, style: Style): string[] {
+  return [
+    `${mark(style, "good")} ${heading(entry, style)}`,
+    ...wrap(entry.summary.headline, style.width - 2).map((line) => `  ${line}`),
+    ...command(entry.session.file, style),
+  ];
+}
+
+/** A long path is continued as a shell continues it, so that the command can still be pasted. */
+function command(file: string, { width, paint }: Style): string[] {
+  const arrow = "  → ";
+  const lines = [arrow + OPEN_COMMAND];
+  for (const piece of pathPieces(file, width >> 1)) {
+    const last = lines.pop() ?? "";
+    const fits = columnsOf(last + piece) < width || process.platform === "win32";
+    lines.push(...(fits ? [last + piece] : [`${last}\\`, piece]));
+  }
+  return lines.map((line, index) => (index ? line : paint("cyan", arrow) + line.slice(arrow.length)));
+}
+
+function table({ columns: [first, ...columns], rows }: Table, { width, paint }: Style): string[] {
+  const labels = Math.max(first?.title.length ?? 0, ...rows.map(({ label }) => label.length));
+  const room = Math.floor((width - 2 - labels) / columns.length) - 2;
+  const crowded = 2 + labels + columns.reduce((sum, { title }) => sum + title.length + 2, 0) > width;
+  const titles = columns.map(({ title }) => (crowded ? fit(title, room) : title));
+  const cell = (count: number, index: number) => {
+    const tone = count ? columns[index]?.tone : "quiet";
+    const text = String(count || "·").padStart((titles[index]?.length ?? 0) + 2);
+    return tone ? paint(COLOURS[tone], text) : text;
+  };
+  return [
+    `  ${paint("bold", (first?.title ?? "").padEnd(labels))}  ${paint("dim", titles.join("  "))}`,
+    ...rows.map(({ label, counts }) => `  ${label.padEnd(labels)}${counts.map(cell).join("")}`),
+  ];
+}
