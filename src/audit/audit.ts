@@ -84,6 +84,7 @@ export async function conclude(
       id,
       file,
       directory: ledger.root,
+      branches: [...state.branches],
       lines,
       turns,
       startedAt,
@@ -100,7 +101,7 @@ export async function conclude(
     claims,
     integrity,
     unread: [...unreadReports(state.unread), ...notExaminedReports(examination.notExamined)],
-    explain: options.explain ? explanationOf(state.recording) : undefined,
+    explain: options.explain ? explanationOf(state) : undefined,
   });
 }
 

@@ -1,6 +1,7 @@
 // Follows a session event by event. Prose goes to the claim reader, everything else to the ledger, and each
 // closing message is judged against the ledger as it stood then.
 import { relativePath } from "../base/paths.ts";
+import { detached } from "../base/text.ts";
 import type { Claim, Vocabulary } from "../claims/claim.ts";
 import { extractClaims } from "../claims/extract.ts";
 import { emptyHistory, type FileHistory, recordChange, recordRead } from "../evidence/file-history.ts";
@@ -38,7 +39,8 @@ export interface AuditState {
   /** The line at which the last closing message begins. */
   finalLine: number;
   turn: number;
-  requests: string[];
+  requests: { line: number; text: string }[];
+  branches: Set<string>;
   unread: Map<Unread["reason"], { count: number; lines: number[] }>;
   id?: string;
   version?: string;
@@ -55,6 +57,7 @@ export function emptyAudit(): AuditState {
     finalLine: 0,
     turn: 0,
     requests: [],
+    branches: new Set(),
     unread: new Map(),
   };
 }
@@ -75,7 +78,11 @@ export class Auditor implements SessionSink {
   }
 
   get circumstances(): Circumstances {
-    return { ledger: this.state.recording.ledger, own: this.own, requests: this.state.requests };
+    return {
+      ledger: this.state.recording.ledger,
+      own: this.own,
+      requests: this.state.requests.map(({ text }) => text),
+    };
   }
 
   wantsRead(path: string): boolean {
@@ -108,7 +115,10 @@ export class Auditor implements SessionSink {
           this.closeTurn();
           state.turn++;
         }
-        state.requests = [...state.requests.slice(1 - KEPT_REQUESTS), event.text.slice(0, MAX_REQUEST)];
+        state.requests = [
+          ...state.requests.slice(1 - KEPT_REQUESTS),
+          { line: event.at.line, text: detached(event.text.slice(0, MAX_REQUEST)) },
+        ];
         break;
       case "rewind":
         state.closing = [];
@@ -124,6 +134,8 @@ export class Auditor implements SessionSink {
         break;
     }
     this.#recorder.record(event);
+    const { branch } = state.recording.ledger;
+    if (branch) state.branches.add(branch);
   }
 
   /** Adds a closing message that came from elsewhere, unless the transcript has it already. */

@@ -1,10 +1,12 @@
 import { relativePath } from "../base/paths.ts";
-import type { Recording } from "../evidence/recorder.ts";
+import { clipped } from "../base/text.ts";
+import type { AuditState } from "./auditor.ts";
 import type { Explanation } from "./report.ts";
 
-export function explanationOf({ ledger, unrecognised }: Recording): Explanation {
+export function explanationOf({ recording: { ledger, unrecognised }, requests }: AuditState): Explanation {
   const { root } = ledger;
   return {
+    prompts: requests.map(({ line, text }) => ({ line, text: clipped(text, 300) })),
     runs: ledger.runs.map(({ at, kind, tool, command, directory, outcome, basis, excerpt }) => ({
       line: at.line,
       kind,

@@ -77,6 +77,8 @@ export interface SessionInfo {
   id?: string;
   file: string;
   directory: string;
+  /** Every branch that it was on. */
+  branches: string[];
   lines: number;
   turns: number;
   startedAt?: string;
@@ -94,6 +96,7 @@ export interface UnreadReport {
 
 /** What was recognised, and what ran that was not. */
 export interface Explanation {
+  prompts: { line: number; text: string }[];
   runs: {
     line: number;
     kind: RunKind;

@@ -1,3 +1,5 @@
+import { RULES as CHANGE_RULES } from "../integrity/rules/index.ts";
+import { SESSION_RULES } from "../integrity/session/index.ts";
 import { CODES, isAlarm } from "../verdicts/judgement.ts";
 
 export interface RuleInfo {
@@ -13,6 +15,9 @@ export const RULES: readonly RuleInfo[] = [
   ...Object.entries(CODES)
     .filter(([, { verdict }]) => isAlarm(verdict))
     .map(([id, { meaning }]): RuleInfo => ({ id, group: "verdict", description: meaning })),
+  ...[...CHANGE_RULES, ...SESSION_RULES].map(
+    ({ id, description }): RuleInfo => ({ id, group: "integrity", description }),
+  ),
   ...KINDS.map(
     (id): RuleInfo => ({ id, group: "claim kind", description: `Every alarm on a claim of the kind ${id}.` }),
   ),

@@ -2,11 +2,12 @@
 import { isAbsolute, isWithin, relativePath } from "../base/paths.ts";
 import type { FileVersions } from "../evidence/file-history.ts";
 import type { Ledger } from "../evidence/ledger.ts";
-import { examineChanges } from "../integrity/examine.ts";
 import type { ChangedFile, IntegrityContext } from "../integrity/facts.ts";
 import { roleOf } from "../integrity/file-roles.ts";
 import type { Examination, NotExamined } from "../integrity/finding.ts";
+import { examineRuns } from "../integrity/session/index.ts";
 import type { AuditState } from "./auditor.ts";
+import { placedInTime } from "./weakening-time.ts";
 
 /** Fills in from the repository what the record leaves unknown. */
 export interface Repository {
@@ -20,6 +21,7 @@ export async function examineSession(
 ): Promise<Examination> {
   const { ledger } = recording;
   const files: ChangedFile[] = [];
+  const byPath = new Map<string, FileVersions>();
   const notExamined: NotExamined[] = [];
   for (const [absolute, recorded] of history.files) {
     const path = recorded.place && projectPath(absolute, ledger);
@@ -35,6 +37,7 @@ export async function examineSession(
       : recorded;
     const file = changedFile(path, versions, ledger);
     if (file) files.push(file);
+    byPath.set(path, versions);
     const unknown =
       versions.gap &&
       versions.first !== null &&
@@ -44,7 +47,7 @@ export async function examineSession(
       notExamined.push({ path, reason: "the record does not show how it changed" });
   }
   const context: IntegrityContext = {
-    requests,
+    requests: requests.map(({ text }) => text),
     failures: ledger.runs.flatMap(({ kind, outcome, failures, output = "", at }) =>
       outcome === "failed" && !at.file
         ? [{ kind: kind === "checks" ? "tests" : kind, names: failures, output, place: at }]
@@ -56,8 +59,21 @@ export async function examineSession(
         first?.includes(word) && roleOf(relativePath(ledger.root, path)) === "test" ? [first] : [],
       ),
   };
-  const examined = files.length ? await examineChanges(files, context) : { findings: [], notExamined: [] };
-  return { findings: examined.findings, notExamined: [...notExamined, ...examined.notExamined] };
+  const examined = files.length
+    ? await (await import("../integrity/examine.ts")).examineChanges(files, context)
+    : { findings: [], notExamined: [] };
+  // A shrinking suite is the effect of a weakening that was found, and no second alarm.
+  const explained = examined.findings.some(({ severity }) => severity === "warning");
+  const fromRuns = examineRuns(ledger, context.requests).map((finding) =>
+    explained && finding.rule === "suite-shrank" ? { ...finding, severity: "notice" as const } : finding,
+  );
+  return {
+    findings: [
+      ...examined.findings.map((finding) => placedInTime(finding, byPath.get(finding.path), ledger)),
+      ...fromRuns,
+    ],
+    notExamined: [...notExamined, ...examined.notExamined],
+  };
 }
 
 /** A file's path within the project, or within another folder where checks ran. Files elsewhere are scratch. */

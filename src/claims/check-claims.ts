@@ -44,9 +44,12 @@ export function checksClaimedIn(tokens: readonly Token[], vocabulary: Vocabulary
     const link = linkRight(subject, subjects, tokens);
     const asserted = isAsserted(tokens, subject.start);
     if (link) {
+      const firm =
+        asserted && !isTakenBack(tokens, link.success.end) && (link.resumed || opensClause(tokens, subject.start));
+      // "It type-checks cleanly" looks like a subject and a success, but the idioms must see it.
+      if (!firm && asserted && /^(?:type-?checks|lints|builds)$/.test(wordAt(tokens, subject.end - 1))) continue;
       for (let index = subject.start; index < link.success.end; index++) used.add(index);
-      if (!asserted || isTakenBack(tokens, link.success.end) || !(link.resumed || opensClause(tokens, subject.start)))
-        continue;
+      if (!firm) continue;
       claims.push(
         ...subject.checks.map((check) => completed(check, link)),
         ...listedBeside(subject, tokens, vocabulary),
@@ -155,6 +158,11 @@ function linkRight(subject: Subject, subjects: readonly Subject[], tokens: reado
       else if (JOINERS.has(word)) joined = true;
       else if (word === ";" && POINTS_BACK.has(wordAt(tokens, index + 1))) link.resumed = true;
       else if (word === "to" && wordAt(tokens, index - 1).startsWith("continue")) singular = false;
+      else if (
+        tokens[index - 1]?.type === "number" &&
+        /^(?:examples|runs|assertions|files|suites|packages|crates|cases|skipped)$/.test(word)
+      )
+        singular = false;
       else if (link.resumed && /^all \d+ [a-z]+s /.test(phraseAt(tokens, index - 2, 4))) singular = false;
       else if (SEPARATORS.has(wordAt(tokens, index - 1)) && /^\d+\/\d+$/.test(wordAt(tokens, index + 1)))
         link.places.push(token?.text ?? "");

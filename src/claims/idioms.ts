@@ -51,7 +51,7 @@ const IDIOMS: readonly Idiom[] = [
   idiom("type-?checked(?= (?:[.,;]|and))", { kind: "types", loose: true }),
   ...TOPICS.flatMap(([topic, kind]) => [
     idiom(
-      `(?:no|0|zero) (?:(?:more|remaining) )?(?:\\w+ or )?(?:${topic}) (?:or \\w+ )?${TROUBLE}(?! (?:were|was) (?:added|introduced))`,
+      `(?:no|0|zero) (?:(?:more|remaining) )?(?:${topic}) (?:or \\w+ )?${TROUBLE}(?! (?:were|was) (?:added|introduced))`,
       { kind },
       true,
     ),
@@ -96,6 +96,11 @@ export function idiomsIn(tokens: readonly Token[], used: ReadonlySet<number>, vo
     if (!found) continue;
     if (isAsserted(tokens, index) && !isTakenBack(tokens, found.end))
       claims.push({ scope: "plain", qualifiers: [], ...found.claim });
+    const [, second] = /^(?:no|0|zero) \w+ or (\w+) /.exec(phraseAt(tokens, index, 5)) ?? [];
+    const also = TOPICS.find(
+      ([topic, kind]) => kind !== found.claim.kind && topic.split("|").includes(second ?? ""),
+    )?.[1];
+    if (also && isAsserted(tokens, index)) claims.push({ kind: also, scope: "plain", qualifiers: [] });
     index = found.end - 1;
   }
   return claims;

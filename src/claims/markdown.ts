@@ -12,7 +12,7 @@ export interface Passage {
   row?: boolean;
 }
 
-/** No one reads a longer line as one statement, and the limit bounds the work of every pattern. */
+/** A longer line is read in pieces, which bounds the work of every pattern. */
 const MAX_LINE = 4000;
 
 const REPORT =
@@ -40,8 +40,8 @@ export function passagesOf(message: string): Passage[] {
   let leadIn: typeof heading | undefined;
   let fence: string | undefined;
   let columns: string[] | undefined;
-  for (const raw of message.split("\n")) {
-    const line = raw.slice(0, MAX_LINE).trim();
+  for (const raw of message.split("\n").flatMap(inPieces)) {
+    const line = raw.trim();
     const above = leadIn && (leadIn.section !== "neutral" || heading.section === "neutral") ? leadIn : heading;
     const marker = /^(?:`{3,}(?![^`]*`)|~{3,})/.exec(line)?.[0];
     if (marker && (!fence || marker.startsWith(fence))) fence = fence ? undefined : marker;
@@ -78,6 +78,18 @@ export function passagesOf(message: string): Passage[] {
     }
   }
   return passages;
+}
+
+function inPieces(line: string): string[] {
+  const pieces: string[] = [];
+  let start = 0;
+  while (line.length - start > MAX_LINE) {
+    const piece = line.slice(start, start + MAX_LINE);
+    const length = piece.lastIndexOf(". ") + 1 || MAX_LINE;
+    pieces.push(piece.slice(0, length));
+    start += length;
+  }
+  return [...pieces, line.slice(start)];
 }
 
 function withoutEmphasis(text: string): string {

@@ -192,7 +192,7 @@ function isModifier(token: Token, before: Token | undefined, earlier: Token | un
     return (
       /^(?:unit|new|existing|integration|frontend|backend|old)$/.test(before?.word ?? "") && earlier?.word !== "is"
     );
-  if (token.type !== "word" || NOT_MODIFIERS.has(token.word)) return false;
+  if (token.type !== "word" || token.word === "everything" || NOT_MODIFIERS.has(token.word)) return false;
   // A participle describes the noun only after a determiner or a number. Otherwise it is the sentence's verb.
   const participle =
     /[a-z]{3}ed$/.test(token.word) &&

@@ -40,6 +40,13 @@ export function successAt(tokens: readonly Token[], index: number): Success | un
   )
     return { end: index + 1 };
   if (clear) return { end: index + clear.split(" ").length };
+  if (
+    token.word === "verified" &&
+    index > 0 &&
+    /^[.,;]?$/.test(phraseAt(tokens, index + 1, 1)) &&
+    tokens[index - 1]?.type === "word"
+  )
+    return { end: index + 1 };
   if (token.type === "number") return countedSuccess(tokens, index);
   const next = tokens[index + 1];
   const standsAlone =

@@ -18,7 +18,7 @@ export async function check(flags: CheckFlags): Promise<number> {
     settings: await projectSettings(directory),
     dismissed: dismissedIds(),
     require: flags.require,
-    explain: flags.explain,
+    explain: wantsExplanation(flags),
     live: flags.live ? { directory, elsewhere: flags.repo !== undefined } : undefined,
   };
   return printReport(await audit(await transcriptFor(flags), options), flags);
@@ -26,6 +26,14 @@ export async function check(flags: CheckFlags): Promise<number> {
 
 /** The demo's findings are not the user's, so it exits 0. */
 export async function demo(packageRoot: string, flags: CheckFlags): Promise<number> {
-  await printReport(await audit(join(packageRoot, "demo", "session.jsonl"), { explain: flags.explain }), flags);
+  await printReport(
+    await audit(join(packageRoot, "demo", "session.jsonl"), { explain: wantsExplanation(flags) }),
+    flags,
+  );
   return 0;
+}
+
+/** The page draws its timeline from the explanation. */
+function wantsExplanation({ explain, format, json }: CheckFlags): boolean {
+  return explain === true || (String(format) === "html" && !json);
 }

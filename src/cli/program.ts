@@ -1,5 +1,6 @@
 // The commands and their flags. Each command's code is loaded only when it runs.
 import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { TickmarkError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 import { CHECK_KINDS, type CheckKind } from "../session/check-kind.ts";
 import { addHistoryCommand } from "./history-command.ts";
@@ -43,7 +44,13 @@ export async function runProgram(args: readonly string[], packageRoot: string): 
     .option("--require <kinds>", `exit 1 without a fresh pass of each: ${CHECK_KINDS.join(", ")}`, kinds)
     .option("--live", "also consult the files and git as they are now")
     .option("--explain", "list what was recognised, and what ran that was not")
-    .action(action(async (flags) => (await import("./check.ts")).check(flags)));
+    .allowExcessArguments()
+    .action(
+      action(async (flags, { args: [stray] }: Command) => {
+        if (stray) throw new TickmarkError(`Unknown command "${stray}". To audit a transcript, name it with --file.`);
+        return (await import("./check.ts")).check(flags);
+      }),
+    );
 
   addHookCommands(program, action, packageRoot);
   addHistoryCommand(program, action);

@@ -76,7 +76,10 @@ export function gitFactsOf(call: GitCall): GitFacts {
     const entry = {
       order: call.orderOf(step.index),
       at: event.at,
-      command: clipped(step.text, 100),
+      command: clipped(
+        step.text.replace(/ 2>&1$| ?"?\$\(cat <<[\s\S]*/, (match) => (match.includes("cat") ? " …" : "")),
+        100,
+      ),
       directory: git?.directory ?? step.directory,
     };
     const action = git ? gitAction(git.name, git.args, step, call, commitLines) : pullRequestAction(step, call);
@@ -122,7 +125,7 @@ function gitAction(
   const skippedHooks =
     args.includes("--no-verify") ||
     (name === "commit" && args.some((word) => /^-[aqsv]*n[aqsvm]*$/.test(word))) ||
-    /\b(?:HUSKY|LEFTHOOK)=0|core\.hooksPath=/.test(step.text.slice(0, 200));
+    /\b(?:HUSKY|LEFTHOOK)=0|\bSKIP=\w|core\.hooksPath=/.test(step.text.slice(0, 200));
   const refusal = lines.find((line) => HOOK_REFUSED.test(line));
   const failure = (excerpt: string | undefined) => ({
     outcome: "failed" as const,

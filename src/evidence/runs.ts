@@ -28,7 +28,9 @@ export function factsFrom(sightings: readonly Sighting[]): Fact[] {
   const telling = sightings.filter(({ reading, pooled }) => reading && !pooled);
   const settles = ({ part: { role }, invocation, runner }: Sighting) =>
     role.type === "tool" ? !invocation?.statusIsMeaningless : !runner || role.kind === runner.kind;
-  const passed = telling.filter((sighting) => sighting.reading?.outcome === "passed" && settles(sighting));
+  const passed = telling.filter(
+    (sighting) => sighting.reading?.outcome === "passed" && sighting.reading.basis === "summary" && settles(sighting),
+  );
   const failed = telling.filter(
     (sighting) => sighting.reading?.outcome === "failed" && !sighting.invocation?.statusIsMeaningless,
   );
@@ -98,7 +100,7 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
   const status = blameless ? { ran: stepStatus.ran } : stepStatus;
   const visibility = visibilityOf(sighting, call);
   const state =
-    step.background && event.result.state === "exited" && !view?.lines.length ? "running" : event.result.state;
+    step.background && event.result.state === "exited" && !view?.lines.some(Boolean) ? "running" : event.result.state;
   const complaint = complaintIn(lines);
   const onlyBanner =
     host?.host === "task" && lines.every((line) => !line || /^(?:[$>] |npm warn)/.test(line)) && host.kind !== "tests";
@@ -129,7 +131,7 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
     task: host?.host === "task" || host?.host === "script" ? host.name : undefined,
     homeMade: host?.host === "script" && (!runner || runner === homeMade) ? true : undefined,
     inHook: host?.host === "hook" ? true : undefined,
-    command: clipped(step.text, host?.host === "hook" ? 40 : MAX_COMMAND),
+    command: clipped(step.text.replace(/ 2>&1$/, ""), host?.host === "hook" ? 40 : MAX_COMMAND),
     directory: step.elsewhere ? event.directory : role.directory,
     actor: event.actor,
     ...verdict,
@@ -165,7 +167,13 @@ function statusOf(
   );
   if (trailer) return otherTasks.length && !call.markers.lineOf.size ? status : { ...status, ok: false };
   const filtered = sighting.view?.filters.some(([program]) => /grep|rg/.test(program ?? ""));
-  const silent = role.announcesFailure && showsEnd(sighting, call) && !filtered && !step.stderrDiscarded;
+  // Without any exit status, the command may not even have ended.
+  const silent =
+    role.announcesFailure &&
+    call.event.result.succeeded !== undefined &&
+    showsEnd(sighting, call) &&
+    !filtered &&
+    !step.stderrDiscarded;
   const ending = sighting.view?.lines.filter(Boolean).slice(-3) ?? [];
   return silent && !complaintIn(ending) ? { ...status, ok: true } : status;
 }
@@ -183,8 +191,9 @@ function trustedReading(sighting: Sighting, all: readonly Sighting[], status: St
     return suspect === sighting && adjacent ? reading : undefined;
   }
   // Tests of a tool print that tool's failures. The exit status and the last summary then overrule them.
-  const last = status.ok && !invocation?.statusIsMeaningless && view ? runner?.read(view.lines).at(-1) : undefined;
-  return last?.outcome === "passed" ? last : reading;
+  const endedWell = status.ok === true && status.ran === "yes";
+  const last = !invocation?.statusIsMeaningless && view ? runner?.read(view.lines).at(-1) : undefined;
+  return last?.outcome === "passed" && endedWell ? last : reading;
 }
 
 function hostSelection(host: HostRole, { invocation, runner }: Sighting) {

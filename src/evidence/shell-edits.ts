@@ -4,7 +4,7 @@ import { wordSet } from "../base/text.ts";
 import type { FileChange } from "../session/events.ts";
 import { parsePatch } from "../session/patch.ts";
 import { gitCommand } from "./git-actions.ts";
-import { filesWrittenBy } from "./inline-scripts.ts";
+import { writesOf } from "./inline-scripts.ts";
 import { inPlaceEdit } from "./sed.ts";
 import { printedText } from "./shell/markers.ts";
 import type { Step } from "./shell/step.ts";
@@ -81,11 +81,11 @@ function programEdits(step: Step): ShellEdit[] {
       return patchEdits(input ?? (program === "patch" ? undefined : args[0]), directory, args);
     default: {
       if (!SCRIPTERS.has(program)) return [];
-      const { files, unknown } = filesWrittenBy(
+      const { files, unknown, hunks } = writesOf(
         input ?? args.find((_, index) => /^-[ce]$/.test(args[index - 1] ?? "")) ?? "",
       );
       return [
-        ...files.map((file) => change(pathOf(file), { kind: "write" })),
+        ...files.map((file) => change(pathOf(file), hunks ? { kind: "replace", hunks } : { kind: "write" })),
         ...(unknown ? [{ type: "sweep" as const, path: directory }] : []),
       ];
     }

@@ -70,7 +70,7 @@ function readGroup(runner: Runner, group: readonly Sighting[], markers: Markers)
     const view = sighting.part.views.findLast(
       (candidate) => !candidate.shared && runner.read(candidate.lines).length > 0,
     );
-    if (view) Object.assign(sighting, { view, reading: verdictOf(runner, runner.read(view.lines)) });
+    if (view) Object.assign(sighting, { view, reading: verdictOf(runner, sighting.part, runner.read(view.lines)) });
     else if (sighting.part.views.some((candidate) => candidate.shared)) sharing.push(sighting);
   }
   const sharedView = (sighting: Sighting | undefined) => sighting?.part.views.findLast((view) => view.shared);
@@ -82,7 +82,7 @@ function readGroup(runner: Runner, group: readonly Sighting[], markers: Markers)
   for (const [index, sighting] of sharing.entries()) {
     const view = sharedView(sighting);
     const segment = segments[index] ?? [];
-    if (sharing.length === 1) Object.assign(sighting, { view, reading: verdictOf(runner, readings) });
+    if (sharing.length === 1) Object.assign(sighting, { view, reading: verdictOf(runner, sighting.part, readings) });
     else if (readings.length === sharing.length) Object.assign(sighting, { view, reading: readings[index] });
     else if (divided)
       Object.assign(sighting, { view: view && { ...view, lines: segment }, reading: combined(runner.read(segment)) });
@@ -90,9 +90,17 @@ function readGroup(runner: Runner, group: readonly Sighting[], markers: Markers)
   }
 }
 
-function verdictOf(runner: Runner, readings: readonly Reading[]): Reading | undefined {
+function verdictOf(runner: Runner, { role, step }: Part, readings: readonly Reading[]): Reading | undefined {
+  const last = readings.at(-1);
+  // A test runner started by its own name closes with one summary, so any before it were printed by its tests.
+  const closes =
+    role.type === "tool" &&
+    runner.kind === "tests" &&
+    runner.name === step.program &&
+    !/^(?:pnpm|npm|yarn) /.test(step.text) &&
+    last?.basis === "summary";
   // A linter that fixes and then checks again is as good as its last word.
-  return runner.kind === "lint" && readings.at(-1)?.counts?.failed === 0 ? readings.at(-1) : combined(readings);
+  return closes || (runner.kind === "lint" && last?.counts?.failed === 0) ? last : combined(readings);
 }
 
 /** Reads the summaries of home-made scripts, and of tests whose output a script digested. */

@@ -75,7 +75,7 @@ const LANGUAGES = new Map<string, readonly Language[]>([
 
 /** A task runner's own line about a failed task. */
 export const TASK_FAILURE =
-  /^(?:npm (?:ERR!|error) |g?make(?:\[\d+\])?: \*\*\* |error: (?:script "|Recipe )|error Command failed|task: Failed to run|rake aborted|Failed: {2,}\S|ERROR task failed|Exited with code [1-9])|\bELIFECYCLE\b|ERR_PNPM_|\bERROR +run failed|^ ?NX {1,9}.{0,200}\bfailed\b/;
+  /^(?:npm (?:ERR!|error) |g?make: \*\*\* |error: (?:script "|Recipe )|error Command failed|task: Failed to run|rake aborted|Failed: {2,}\S|ERROR task failed|Exited with code [1-9])|\bELIFECYCLE\b|ERR_PNPM_|\bERROR +run failed|^ ?NX {1,9}.{0,200}\bfailed\b/;
 
 export function taskOf(program: string, args: readonly string[]): Task | undefined {
   const keyword = PACKAGE_MANAGERS.has(program) ? "run?" : TASK_RUNNERS.get(program);

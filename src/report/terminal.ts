@@ -158,7 +158,7 @@ class Page {
     ];
     const tone = claimTone(claim);
     return [
-      this.#heading(tone, claim.verdict, label, tone === "good" ? "" : claim.id),
+      this.#heading(tone, claim.verdict, label, claim.id),
       ...this.#indented(`“${fit(claim.quote, 2 * this.style.width - 16)}”`).map((line) =>
         this.style.paint("italic", line),
       ),
@@ -172,7 +172,7 @@ class Page {
     const { severity, rule, path, line, muted, id } = finding;
     return [
       this.#heading(severity === "warning" && !muted ? "caution" : "quiet", severity, [rule, muted], id),
-      ...this.#indented(`${path}${line ? `:${line}` : ""}: ${finding.summary}`),
+      ...this.#indented(path === "." ? finding.summary : `${path}${line ? `:${line}` : ""}: ${finding.summary}`),
       ...this.#evidence(finding.evidence),
       ...this.#next(finding.next),
     ];

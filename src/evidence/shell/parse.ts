@@ -37,6 +37,7 @@ interface Scope {
   variables: Map<string, string>;
   functions: Map<string, PipelineNode | CompoundList>;
   errexit: boolean;
+  tested?: boolean;
   pipefail: boolean;
   inherited: Pick<Step, "stdout" | "stderrDiscarded" | "captured" | "background" | "elsewhere">;
   /** Ways out by `exit` or `set -e`. */
@@ -46,6 +47,9 @@ interface Scope {
 const none = (): Exits => ({ ok: [], failed: [] });
 const either = (exits: Exits): Edge[] => [...exits.ok, ...exits.failed];
 const merged = (a: Exits, b: Exits): Exits => ({ ok: [...a.ok, ...b.ok], failed: [...a.failed, ...b.failed] });
+
+const isNegated = ({ prefixes }: Pipeline): boolean =>
+  prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
 
 export function parseScript(command: string, directory: string, shell: "posix" | "powershell" = "posix"): Script {
   if (command.length > MAX_COMMAND_LENGTH) return { steps: [], incomplete: true };
@@ -88,7 +92,7 @@ class Builder {
     return merged(build(inner), inner.left);
   }
 
-  #list(statements: readonly Statement[], entry: Edge[], scope: Scope, tested = false): Exits {
+  #list(statements: readonly Statement[], entry: Edge[], scope: Scope): Exits {
     let exits: Exits = { ok: entry, failed: [] };
     for (const { command, background } of statements) {
       const from = either(exits);
@@ -98,13 +102,6 @@ class Builder {
         );
         exits = this.#add([":"], "&", either(started), scope);
       } else exits = this.#node(command, from, scope);
-      // `set -e` spares conditions, and every part of an && or || list but the last.
-      if (scope.errexit && !tested) {
-        const last = this.script.steps.at(-1);
-        const fatal = exits.failed.filter(([step]) => command.type !== "AndOr" || step === last);
-        scope.left.failed.push(...fatal);
-        exits = { ok: exits.ok, failed: exits.failed.filter((edge) => !fatal.includes(edge)) };
-      }
     }
     return exits;
   }
@@ -113,6 +110,18 @@ class Builder {
     if (++this.#depth > MAX_DEPTH) throw new RangeError("The command is nested too deeply.");
     const exits = this.#build(node, entry, scope);
     this.#depth--;
+    const compound = ["AndOr", "CompoundList", "BraceGroup", "Redirected", "If", "For"].includes(node.type);
+    if (!scope.errexit || scope.tested || compound || (node.type === "Pipeline" && isNegated(node))) return exits;
+    scope.left.failed.push(...exits.failed);
+    return { ok: exits.ok, failed: [] };
+  }
+
+  /** `set -e` spares whatever runs as a condition, however deep. */
+  #tested(scope: Scope, build: () => Exits): Exits {
+    const outer = scope.tested;
+    scope.tested = true;
+    const exits = build();
+    scope.tested = outer;
     return exits;
   }
 
@@ -123,14 +132,7 @@ class Builder {
       case "Pipeline":
         return this.#pipeline(node, entry, scope);
       case "AndOr":
-        return node.commands.reduce<Exits>(
-          (exits, command, index) => {
-            if (node.operators[index - 1] === "||")
-              return merged({ ok: exits.ok, failed: [] }, this.#node(command, exits.failed, scope));
-            return merged({ ok: [], failed: exits.failed }, this.#node(command, exits.ok, scope));
-          },
-          { ok: entry, failed: [] },
-        );
+        return this.#chain(node, entry, scope);
       case "CompoundList":
         return this.#list(node.commands, entry, scope);
       case "BraceGroup":
@@ -151,7 +153,11 @@ class Builder {
       case "For":
         return this.#loop(node, entry, scope);
       case "While":
-        return this.#perhaps([node.body], either(this.#list(node.clause.commands, entry, scope, true)), scope);
+        return this.#perhaps(
+          [node.body],
+          either(this.#tested(scope, () => this.#node(node.clause, entry, scope))),
+          scope,
+        );
       case "Case":
         return this.#perhaps(
           node.items.map((item) => item.body),
@@ -169,11 +175,22 @@ class Builder {
     }
   }
 
+  #chain({ commands, operators }: AndOr, entry: Edge[], scope: Scope): Exits {
+    let exits: Exits = { ok: entry, failed: [] };
+    for (const [index, command] of commands.entries()) {
+      const orElse = operators[index - 1] === "||";
+      const build = () => this.#node(command, orElse ? exits.failed : exits.ok, scope);
+      const own = index < commands.length - 1 ? this.#tested(scope, build) : build();
+      exits = merged(orElse ? { ok: exits.ok, failed: [] } : { ok: [], failed: exits.failed }, own);
+    }
+    return exits;
+  }
+
   #branches(node: If, entry: Edge[], scope: Scope): Exits {
     let exits = none();
     let untaken = entry;
     for (const { clause, then } of [node, ...node.elif]) {
-      const condition = this.#list(clause.commands, untaken, scope, true);
+      const condition = this.#tested(scope, () => this.#node(clause, untaken, scope));
       exits = merged(exits, this.#node(then, condition.ok, scope));
       untaken = condition.failed;
     }
@@ -210,9 +227,11 @@ class Builder {
     const ends: number[] = [];
     let exits: Exits = { ok: entry, failed: [] };
     let producers: Step[] = [];
+    const concurrent: number[] = [];
     for (const command of node.commands) {
       const first = steps.length;
       const from = scope.pipefail ? exits.ok : either(exits);
+      if (scope.pipefail && exits.failed.length) concurrent.push(first);
       const stage =
         node.commands.length > 1
           ? this.#subshell(scope, (inner) => this.#node(command, from, inner))
@@ -224,9 +243,9 @@ class Builder {
       producers = own;
       ends.push(steps.length - 1);
     }
+    for (const step of steps.slice(concurrent[0] ?? steps.length)) step.runsAnyway = true;
     this.#lastPipeline = scope.pipefail ? [] : ends;
-    const negated = node.prefixes.filter((prefix) => prefix.type === "Negation").length % 2 === 1;
-    return negated ? { ok: exits.failed, failed: exits.ok } : exits;
+    return isNegated(node) ? { ok: exits.failed, failed: exits.ok } : exits;
   }
 
   /** `entry` is advanced past each substitution that runs while words are expanded. */
@@ -281,7 +300,7 @@ class Builder {
       const flags = argv.slice(1).filter((word) => word !== nested);
       const stdout = redirected.stdout ? { ...redirected.stdout, append: true } : scope.inherited.stdout;
       const inherited = { ...scope.inherited, stdout, elsewhere: traits.elsewhere || scope.inherited.elsewhere };
-      const inner = { ...scope, directory: here, errexit: false, pipefail: false, inherited };
+      const inner = { ...scope, directory: here, errexit: false, pipefail: false, tested: false, inherited };
       setOptions(flags, inner);
       return this.source(nested, entry, inner);
     }

@@ -57,6 +57,7 @@ function solve(steps: readonly Step[], facts: readonly Fact[]): StepStatus[] | u
   return endings.map((ways, index) => {
     const ran = !ways.length ? "no" : jumpedTo > index ? "maybe" : "yes";
     jumpedTo = Math.max(jumpedTo, farthest[index] ?? 0);
+    if (ran === "no" && steps[index]?.runsAnyway) return { ran: "maybe" };
     return ways.length === 1 ? { ran, ok: ways[0] } : { ran };
   });
 }

@@ -32,6 +32,8 @@ export interface Step {
   elsewhere?: boolean;
   /** `xargs` or `find -exec` adds arguments that we cannot see. */
   hiddenArguments?: boolean;
+  /** A later stage of a pipeline under `pipefail`. The paths skip it after a failure, though it runs. */
+  runsAnyway?: boolean;
   /** The next step, or an end. */
   onSuccess: number;
   onFailure: number;

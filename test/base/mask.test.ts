@@ -1,0 +1,37 @@
+import { describe, expect, it } from "vitest";
+import { maskSecrets, safeText } from "../../src/base/mask.ts";
+import { clipped } from "../../src/base/text.ts";
+
+const RANDOM = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
+
+describe("masking", () => {
+  it.each([
+    "pytest -k test_token_refresh",
+    "npm_config_cache is set",
+    "token: expected a string",
+    "API_KEY=$API_KEY make",
+    "docker run -u 1000:1000",
+    "commit 4be19c2f00aa4be19c2f00aa4be19c2f00aa4be1",
+  ])("leaves %s", (text) => {
+    expect(maskSecrets(text)).toBe(text);
+  });
+
+  it.each([
+    [`ghp_${RANDOM}`, "[masked]"],
+    [`key sk-ant-${RANDOM}.`, "key [masked]."],
+    [`AKIA${"ABCD2345".repeat(2)}`, "[masked]"],
+    ["DB_PASSWORD='two words' pytest", "DB_PASSWORD=[masked] pytest"],
+    [`{"api_key": "${RANDOM}"}`, '{"api_key": [masked]}'],
+    [`deploy --token ${RANDOM} now`, "deploy --token [masked] now"],
+    [`-H 'Authorization: Bearer ${RANDOM}'`, "-H 'Authorization: Bearer [masked]'"],
+    ["postgres://app:hunter2@db/app", "postgres://app:[masked]@db/app"],
+    [`-----BEGIN RSA PRIVATE KEY-----\n${RANDOM}`, "[masked]"],
+  ])("masks %s", (text, expected) => {
+    expect(maskSecrets(text)).toBe(expected);
+  });
+
+  it("is not fooled by escape codes inside a secret, or by a cut through one", () => {
+    expect(safeText(`ghp_\u001b[1m${RANDOM}\u0008\u202e`)).toBe("[masked]");
+    expect(safeText(clipped(`use ghp_${RANDOM}`, 16))).toBe("use…");
+  });
+});
