@@ -4,5 +4,6 @@ const REPORTS_CHECKS = /test|check|lint|diagnos|build|status|workflow|pipeline|p
 
 /** Whether a tool that we cannot read (from an MCP server, say) may have run a check or changed something. */
 export function mayHideWork(toolName: string): boolean {
-  return REPORTS_CHECKS.test(toolName) || !LOOKS_ONLY.test(toolName);
+  const words = toolName.replace(/([a-z])([A-Z])/g, "$1_$2");
+  return REPORTS_CHECKS.test(words) || !LOOKS_ONLY.test(words);
 }
