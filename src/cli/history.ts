@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { History } from "../audit/history/history.ts";
 import type { Terms } from "../audit/history/job.ts";
 import { type Failure, listPaths, listStores } from "../audit/history/sources.ts";
@@ -6,8 +6,7 @@ import { type Selection, survey } from "../audit/history/survey.ts";
 import { projectSettings } from "../audit/project-settings.ts";
 import { TickmarkError } from "../base/errors.ts";
 import { makeSafe, safeText } from "../base/mask.ts";
-import { baseName } from "../base/paths.ts";
-import { listed } from "../base/text.ts";
+import { listed, plural } from "../base/text.ts";
 import { otherWorktrees, repositoryRoot } from "../git/worktrees.ts";
 import { passedOverPhrase } from "../report/history-phrases.ts";
 import { dismissedIds } from "../settings/dismissals.ts";
@@ -32,8 +31,7 @@ export async function history(paths: readonly string[], flags: HistoryFlags): Pr
   const project = repositoryRoot(directory) ?? directory;
   const terms = await termsFor(directory, { onlyItsSessions: !paths.length && !all, explain: format === "html" });
   const listing = paths.length ? listPaths(paths) : await listStores(all ? undefined : directory);
-  const places = paths.length ? paths : [project];
-  const scope = all ? "all projects" : listed(places.map((place) => baseName(place.replace(/[\\/]+$/, "")) || place));
+  const scope = all ? "all projects" : scopeOf(paths.length ? paths : [project]);
 
   const gathered = new History(safeText(scope), branch && safeText(branch));
   const progress = new Progress(process.stderr);
@@ -76,6 +74,11 @@ export async function history(paths: readonly string[], flags: HistoryFlags): Pr
   return gathered.failures.length ? 2 : alarms ? 1 : 0;
 }
 
+/** Only last parts, because a summary may be posted where the author's folders are nobody's business. */
+function scopeOf(paths: readonly string[]): string {
+  return paths.length > 2 ? plural(paths.length, "path") : listed(paths.map((path) => basename(resolve(path))));
+}
+
 async function termsFor(
   directory: string,
   { onlyItsSessions, explain }: { onlyItsSessions: boolean; explain: boolean },
@@ -89,7 +92,7 @@ async function termsFor(
 
 /** Waits for a slow reader, so that lines do not pile up in memory. False once the reader has gone. */
 function printed(text: string): Promise<boolean> {
-  return new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
+  return new Promise((settle) => process.stdout.write(text, (error) => settle(!error)));
 }
 
 function nothingFound(paths: readonly string[], project: string, { all, branch, since }: HistoryFlags): string {
@@ -103,6 +106,8 @@ async function rendered(gathered: History, flags: OutputFlags): Promise<string> 
   switch (flags.format) {
     case "markdown":
       return (await import("../report/history-markdown.ts")).renderHistoryMarkdown(gathered, flags.verbose);
+    case "html":
+      return (await import("../report/html/history-page.ts")).renderHistoryPage(gathered, flags.verbose);
     default:
       return (await import("../report/history-terminal.ts")).renderHistoryTerminal(
         gathered,

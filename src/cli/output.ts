@@ -1,7 +1,7 @@
 import type { Report } from "../audit/report.ts";
 import { type Style, styleFor } from "../report/style.ts";
 
-export const FORMATS = ["terminal", "json", "markdown", "sarif"] as const;
+export const FORMATS = ["terminal", "json", "markdown", "html", "sarif"] as const;
 
 export interface OutputFlags {
   format?: (typeof FORMATS)[number];
@@ -33,6 +33,8 @@ async function rendered(report: Report, flags: OutputFlags): Promise<string> {
       return `${JSON.stringify(report, null, 2)}\n`;
     case "markdown":
       return (await import("../report/markdown.ts")).renderMarkdown(report, flags.verbose);
+    case "html":
+      return (await import("../report/html/report-page.ts")).renderReportPage(report, flags.verbose);
     case "sarif":
       return (await import("../report/sarif.ts")).renderSarif(report);
     default:
