@@ -1,0 +1,104 @@
+import { TickmarkError } from "../base/errors.ts";
+import { HOOK_CLIENTS } from "../hooks/clients/index.ts";
+import { commandLine, hookCommand } from "../hooks/setup/command.ts";
+import { switchedOff } from "../hooks/setup/diagnosis.ts";
+import { CHOICES, clientsNamed, isInUse, placeOf } from "../hooks/setup/places.ts";
+import { applyChanges, type Change, planInstall, planUninstall } from "../hooks/setup/plan.ts";
+import { wrap } from "../report/style.ts";
+import { terminalStyle } from "./output.ts";
+import { hanging, projectRoot, type SetupFlags, shortPath } from "./setup.ts";
+
+interface InstallFlags extends SetupFlags {
+  global?: boolean;
+  block?: boolean;
+  dryRun?: boolean;
+}
+
+interface Outcome {
+  project: string;
+  changes: (Change & { needs?: string[] })[];
+  command?: string;
+  notes: string[];
+}
+
+const WORDING: Readonly<Record<Change["action"], [done: string, planned: string]>> = {
+  installed: ["installed in", "would install in"],
+  updated: ["updated in", "would update"],
+  unchanged: ["already in", "already in"],
+  removed: ["removed from", "would remove from"],
+  absent: ["not in", "not in"],
+};
+
+export function install(packageRoot: string, flags: InstallFlags): number {
+  const { global = false, block = false } = flags;
+  const project = projectRoot(flags);
+  const clients = flags.client ? clientsNamed(flags.client) : HOOK_CLIENTS.filter((each) => isInUse(each, project));
+  if (!clients.length) throw new TickmarkError(`Found no agent client in use. Name one: ${CHOICES}`);
+  const command = hookCommand(packageRoot, block);
+  const changes = planned(() =>
+    clients.map((client) => {
+      const change = planInstall(placeOf(client, global ? "global" : "project", project), command);
+      const blockers = change.switchedOffBy ? [switchedOff(change.switchedOffBy)] : [];
+      return { ...change, needs: [...blockers, ...client.needs({ global, block })] };
+    }),
+  );
+  const notes = [
+    block
+      ? "The hook sends the agent back when the record does not back its work."
+      : "The hook tells you when the record does not back the agent's work. With --block it sends the agent back instead.",
+    ...(global ? [] : ["These files name paths on this computer, so they will not work for others."]),
+    ...(/[\\/]_npx[\\/]/.test(packageRoot) ? ["This copy is in npx's cache, and the hook will vanish with it."] : []),
+    ...(flags.dryRun ? [] : ['"tickmark doctor" proves that it fires.']),
+  ];
+  return finish({ project, changes, command: commandLine(command), notes }, flags);
+}
+
+export function uninstall(flags: InstallFlags): number {
+  const project = projectRoot(flags);
+  const clients = flags.client ? clientsNamed(flags.client) : HOOK_CLIENTS;
+  const scope = flags.global ? "global" : "project";
+  const changes = planned(() => clients.map((client) => planUninstall(placeOf(client, scope, project))));
+  const elsewhere = flags.global ? "globally. For this project's, leave out --global" : "in this project. Try --global";
+  const notes = changes.some(({ action }) => action === "removed") ? [] : [`No hook is installed ${elsewhere}.`];
+  return finish({ project, changes, notes }, flags);
+}
+
+function planned<T>(plan: () => T): T {
+  try {
+    return plan();
+  } catch (error) {
+    if (!(error instanceof TickmarkError)) throw error;
+    throw new TickmarkError(`${error.message}\nNothing was changed. Mend the file, or pick others with --client.`);
+  }
+}
+
+function finish(outcome: Outcome, { dryRun = false, json }: InstallFlags): number {
+  if (!dryRun) applyChanges(outcome.changes);
+  process.stdout.write(`${json ? asJson(outcome, dryRun) : asText(outcome, dryRun)}\n`);
+  return 0;
+}
+
+function asJson({ changes, command, notes }: Outcome, dryRun: boolean): string {
+  const hooks = changes.map(({ client, scope, file, action, needs }) => ({
+    client: client.id,
+    scope,
+    file,
+    action,
+    needs,
+  }));
+  return JSON.stringify({ schema: 1, dryRun, command, hooks, notes }, null, 2);
+}
+
+function asText({ project, changes, notes }: Outcome, dryRun: boolean): string {
+  const { width, paint } = terminalStyle({});
+  const rows = changes
+    .filter(({ action }) => action !== "absent")
+    .flatMap(({ client, scope, file, action, needs = [] }) => [
+      `${paint("bold", client.title)}: ${WORDING[action][dryRun ? 1 : 0]} ${shortPath(file, scope === "project" ? project : undefined)}`,
+      ...needs.flatMap((need) => hanging("  → ", need, width)),
+    ]);
+  return [rows, notes.flatMap((note) => wrap(note, width))]
+    .filter((lines) => lines.length)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
