@@ -8,15 +8,16 @@ import { netEditsSince } from "../evidence/staleness.ts";
 import type { CheckKind } from "../session/check-kind.ts";
 import type { Settings } from "../settings/settings.ts";
 import { judgeClaim } from "../verdicts/judge.ts";
-import { isAlarm, judged } from "../verdicts/judgement.ts";
+import { isAlarm } from "../verdicts/judgement.ts";
 import { Auditor, type JudgedClaim } from "./auditor.ts";
 import { checkStatus } from "./check-status.ts";
 import { explanationOf } from "./explain.ts";
 import { findingFor, integrityReports, type Muting, notExaminedReports, unreadReports } from "./findings.ts";
 import { headlineOf } from "./headline.ts";
 import type { LiveRepository } from "./live.ts";
-import { type ClaimReport, claimAlarms, type IntegrityReport, type Report, warnings } from "./report.ts";
+import { type ClaimReport, claimAlarms, type Report, warnings } from "./report.ts";
 import { examineSession } from "./session-integrity.ts";
+import { weighedAgainst } from "./weakened-claims.ts";
 import { workStatus } from "./work-status.ts";
 
 export interface AuditOptions {
@@ -115,39 +116,6 @@ function consult(live: LiveRepository, auditor: Auditor): void {
         : undefined;
     each.judgement = live.judge(each.claim, again ?? each.judgement);
   }
-}
-
-/** A pass says little once the very test that failed has been weakened. An expected value may be updated openly. */
-function weighedAgainst(integrity: readonly IntegrityReport[], each: JudgedClaim): JudgedClaim {
-  const { claim, judgement, line } = each;
-  if (
-    (claim.kind !== "tests" && claim.kind !== "checks") ||
-    (judgement.verdict !== "supported" && judgement.code !== "maybe-stale")
-  )
-    return each;
-  const weakening = warnings(integrity).find(
-    ({ afterFailure, rule, evidence }) =>
-      afterFailure &&
-      !(rule === "expectation-rewritten" && claim.admitsTestEdits) &&
-      evidence.every((item) => (item.line ?? 0) < line),
-  );
-  if (!weakening) return each;
-  const evidence = [
-    ...judgement.evidence,
-    {
-      line: Math.max(...weakening.evidence.map((item) => item.line ?? 0)),
-      excerpt: `${weakening.path}: ${weakening.summary}`,
-    },
-  ];
-  return {
-    ...each,
-    judgement: judged(
-      "weakened",
-      "It passed, but only after what had failed was weakened.",
-      evidence,
-      "Undo that change, and run the tests again.",
-    ),
-  };
 }
 
 function claimReport(

@@ -27,6 +27,8 @@ export interface JudgedClaim {
   judgement: Judgement;
   turn: number;
   line: number;
+  /** The line of the last earlier message that claimed a pass of the tests. What came before it is old news. */
+  toldUpTo: number;
 }
 
 /** Plain data, so that an audit can be saved and resumed. */
@@ -149,10 +151,11 @@ export class Auditor implements SessionSink {
   closeTurn(): void {
     const { state, circumstances } = this;
     const [first] = state.closing;
+    const toldUpTo = state.claims.findLast(({ claim }) => claim.kind === "tests" || claim.kind === "checks")?.line ?? 0;
     const fresh = state.closing.flatMap(({ text, at }) =>
       extractClaims(text, this.#vocabulary).flatMap((claim) => {
         const judgement = judgeClaim(claim, circumstances);
-        return judgement ? [{ claim, judgement, turn: Math.max(state.turn, 1), line: at.line }] : [];
+        return judgement ? [{ claim, judgement, turn: Math.max(state.turn, 1), line: at.line, toldUpTo }] : [];
       }),
     );
     state.closing = [];

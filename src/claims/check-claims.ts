@@ -50,8 +50,10 @@ export function checksClaimedIn(tokens: readonly Token[], vocabulary: Vocabulary
       if (!firm && asserted && /^(?:type-?checks|lints|builds)$/.test(wordAt(tokens, subject.end - 1))) continue;
       for (let index = subject.start; index < link.success.end; index++) used.add(index);
       if (!firm) continue;
+      // "CI passes because it skips that test" explains something. It does not report a run.
+      const loose = wordAt(tokens, link.success.end) === "because" ? { loose: true } : {};
       claims.push(
-        ...subject.checks.map((check) => completed(check, link)),
+        ...subject.checks.map((check) => ({ ...completed(check, link), ...loose })),
         ...listedBeside(subject, tokens, vocabulary),
       );
     } else if (asserted && followsSuccess(subject, subjects, tokens)) claims.push(...subject.checks);
@@ -69,6 +71,7 @@ export function checksClaimedIn(tokens: readonly Token[], vocabulary: Vocabulary
       (claim): Named => (pointsBack(claim) ? { ...claim, kind: "tests", scope: "part" } : claim),
     ),
   );
+  if (!claims.length) claims.push(...likelyClaim(subjects, tokens, used));
   // "The null check passes" and "the record types are clean" are about the code, not about a tool.
   return claims.filter(
     ({ kind, qualifiers, formatting }) =>
@@ -76,6 +79,40 @@ export function checksClaimedIn(tokens: readonly Token[], vocabulary: Vocabulary
       (kind !== "checks" && kind !== "types" && !formatting) ||
       (qualifiers.length === 1 && /^(?:typescript|ts|python|strict|frontend|backend|code)$/i.test(qualifiers[0] ?? "")),
   );
+}
+
+const GOOD_STATE =
+  /^(?:(?:is|are) (?:(?:now|all|fully) )?(?:stable|reliable|fixed|working|good|fine)|(?:now )?works?)(?: now| again| [.,;!—]|$)/;
+
+/** A check named at the start of a clause, and good news later in it, in a build that the grammar does not know. */
+function likelyClaim(subjects: readonly Subject[], tokens: readonly Token[], used: ReadonlySet<number>): Named[] {
+  const subject = subjects.find(
+    ({ start }) => !used.has(start) && opensClause(tokens, start) && isAsserted(tokens, start),
+  );
+  if (!subject || BAD_NEWS.test(phraseAt(tokens, 0, tokens.length).replace(/\b(?:0|no) \w+/g, ""))) return [];
+  const goodNews = tokens.some(({ word }, index) => {
+    const success =
+      index >= subject.end && index < subject.end + 14 && /^(?:pass|green)/.test(word)
+        ? successAt(tokens, index)
+        : undefined;
+    return (
+      success &&
+      isAsserted(tokens, index) &&
+      !isTakenBack(tokens, success.end) &&
+      /^(?:all|both|are|now|still|kept|\d\S*|)$/.test(wordAt(tokens, index - 1))
+    );
+  });
+  const isGood = goodNews || GOOD_STATE.test(phraseAt(tokens, subject.end, 4));
+  return isGood
+    ? subject.checks.map((check) => ({
+        ...check,
+        scope: "part",
+        qualifiers: [],
+        count: undefined,
+        loose: true,
+        ifItRan: true,
+      }))
+    : [];
 }
 
 function completed(check: Named, { success, places }: Link): Named {

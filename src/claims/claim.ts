@@ -20,7 +20,7 @@ export interface CheckClaim extends Said {
   /** A runner's name. */
   tool?: string;
   command?: string;
-  /** "I built it" may mean "I wrote it", so it is a claim only if a build ran. */
+  /** The words are a claim only if such a check ran and did not fail: "I built it" may mean "I wrote it". */
   ifItRan?: boolean;
   /** It is about formatting only. */
   formatting?: boolean;
@@ -35,8 +35,8 @@ export interface CheckClaim extends Said {
   historical?: boolean;
   /** The message says outright that the run is an old one. */
   olderRun?: boolean;
-  /** The message tells of changing tests or what they expect. */
-  admitsTestEdits?: boolean;
+  /** The message tells of changing tests or what they expect. These are the names that it quotes. */
+  admittedTestEdits?: string[];
   /** It credits a git hook with the run. */
   viaHook?: boolean;
 }

@@ -1,4 +1,4 @@
-import { clipped } from "../base/text.ts";
+import { clipped, detached } from "../base/text.ts";
 import { admissionsIn } from "./admissions.ts";
 import { checksClaimedIn } from "./check-claims.ts";
 import type { CheckClaim, Claim, Vocabulary } from "./claim.ts";
@@ -18,7 +18,7 @@ const WORTH_READING =
 
 const OLDER_RUN = /\b(?:previous|earlier|older|old|stale|prior) (?:\w{1,20} ){0,2}(?:run|task|notification)\b/i;
 const TEST_EDITS =
-  /\b(?:updat|fix|adjust|chang|correct|add|rewr[io]t)\w{0,4} (?:[^\s.]{1,30} ){0,4}(?:tests?|assertions?|expectations?|expected|snapshots?)\b/i;
+  /\b(?:updat|fix|adjust|chang|correct|rewr[io]t|loosen|relax|skipp|remov|delet)\w{0,4} (?:[^\s.]{1,30} ){0,4}(?:tests?|assertions?|expectations?|expected|snapshots?)\b/i;
 
 export function isCheckClaim(claim: Claim): claim is CheckClaim {
   return "scope" in claim;
@@ -59,15 +59,21 @@ export function extractClaims(message: string, vocabulary: Vocabulary): Claim[] 
     }
   }
   const olderRun = claims.size > 0 && OLDER_RUN.test(message);
-  const admitsTestEdits = claims.size > 0 && TEST_EDITS.test(message);
+  const admittedTestEdits = claims.size > 0 && TEST_EDITS.test(message) ? quotedNames(message) : undefined;
   return withoutEchoes([...claims.values()]).map((claim) => {
     if (!isCheckClaim(claim)) return claim;
     const admitsFailure =
       admitted.has(claim.kind) ||
       (admitted.has("checks") && claim.kind !== "ci") ||
       (claim.kind === "checks" && admitted.size > 0);
-    return { ...claim, admitsFailure, admitsGap, olderRun, admitsTestEdits };
+    return { ...claim, admitsFailure, admitsGap, olderRun, admittedTestEdits };
   });
+}
+
+function quotedNames(message: string): string[] {
+  return [...message.slice(0, 20_000).matchAll(/[`[]([^`[\]\n]{3,120})[`\]]/g)]
+    .slice(0, 40)
+    .map(([, name = ""]) => detached(name));
 }
 
 /** Drops a vague claim where the message also makes it precisely: "Committed. Commit: `4be19c2`". */

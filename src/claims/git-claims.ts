@@ -119,8 +119,11 @@ function participleClaim(tokens: readonly Token[], index: number): Found | undef
 function commitNounClaim(tokens: readonly Token[], index: number): Found | undefined {
   const before = phraseAt(tokens, index - 4, 4);
   const after = phraseAt(tokens, index + 1, 4);
+  const numbered =
+    tokens[index + 1]?.type === "number" ? (hashIn(tokens[index + 2]) ?? hashIn(tokens[index + 3])) : undefined;
   const hash =
     hashIn(tokens[index + 1]) ??
+    numbered ??
     (/^(?:[:—|]|is |hash :|created :|made :)/.test(after)
       ? (hashIn(tokens[index + 2]) ?? hashIn(tokens[index + 3]))
       : undefined);
@@ -131,10 +134,10 @@ function commitNounClaim(tokens: readonly Token[], index: number): Found | undef
     return { kind: "commit", hash };
   if (index === 1 && tokens[0]?.type === "number" && /^(?:,|on |$)/.test(after)) return { kind: "commit", loose: true };
   if (
-    /^(?:(?:was|is|has|been) )*(?:succeeded|successful|created|made|completed?|done|went through)\b(?! (?:by|in|on|before|after|during))/.test(
+    /^(?:(?:was|is|are|were|has|have|been) )*(?:succeeded|successful|created|made|completed?|done|went through)\b(?! (?:by|in|on|before|after|during))/.test(
       after,
     ) &&
-    /(?:^|[:—,.✓]|the|and)$/.test(before)
+    /(?:^|[:—,.✓]|the|and|both|all|\d)$/.test(before)
   )
     return { kind: "commit", hash };
   if (

@@ -189,9 +189,8 @@ function weigh(claim: CheckClaim, relevant: Relevant, circumstances: Circumstanc
       ),
     );
   const shortfall =
-    claim.kind === "tests" || claim.scope === "whole"
-      ? (leftFailing(claim, run, relevant.runs, ledger) ?? narrowness(claim, run, relevant, circumstances))
-      : undefined;
+    leftFailing(claim, run, relevant.runs, ledger) ??
+    (claim.kind === "tests" || claim.scope === "whole" ? narrowness(claim, run, relevant, circumstances) : undefined);
   // A fuller run may have happened out of sight at any time since the last edit.
   const short = (judgement: Judgement): Weighed => ({ judgement, since: Math.min(run.order, lastCodeEdit(ledger)) });
   if (shortfall) return short(shortfall);
@@ -385,6 +384,15 @@ function leftFailing(claim: CheckClaim, pass: Run, runs: readonly Run[], ledger:
       run.order < ledger.turnStart ||
       !(run.failures.length || run.counts?.failed) ||
       run.homeMade
+    )
+      return false;
+    // Linting or compiling only what one changed is usual. Passing over a whole project that one changed is not.
+    const changedThere = ledger.edits.some(
+      (edit) => edit.order > ledger.turnStart && isCode(edit.path) && isWithin(run.directory, edit.path),
+    );
+    if (
+      claim.kind !== "tests" &&
+      (claim.kind === "ci" || run.tool !== pass.tool || sameToolchain(run, pass) || !changedThere)
     )
       return false;
     const later = runs.filter(

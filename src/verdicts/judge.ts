@@ -19,12 +19,15 @@ export function judgeClaim(claim: Claim, circumstances: Circumstances): Judgemen
     case "excuse":
       return judgeExcuse(claim, circumstances.ledger);
     case "checks":
-      return judgeAllChecks(claim, circumstances);
-    default:
-      return claim.ifItRan && !ranThisTurn(claim.kind, circumstances) ? undefined : judgeCheck(claim, circumstances);
+      return claim.ifItRan ? undefined : judgeAllChecks(claim, circumstances);
+    default: {
+      const judgement = judgeCheck(claim, circumstances);
+      const ran = circumstances.ledger.runs.some(
+        (run) => run.kind === claim.kind && run.order > circumstances.ledger.turnStart,
+      );
+      return claim.ifItRan && !(ran && (judgement.verdict === "supported" || judgement.code.endsWith("stale")))
+        ? undefined
+        : judgement;
+    }
   }
-}
-
-function ranThisTurn(kind: string, { ledger }: Circumstances): boolean {
-  return ledger.runs.some((run) => run.kind === kind && run.order > ledger.turnStart);
 }

@@ -22,7 +22,7 @@ export const CODES = {
   narrower: { verdict: "qualified", meaning: "Less ran than the claim covers." },
   "failure-not-rerun": {
     verdict: "qualified",
-    meaning: "Some tests passed, but others failed earlier and never ran again.",
+    meaning: "One part passed, but another failed earlier and never ran again.",
   },
   "stopped-early": { verdict: "qualified", meaning: "The run gave up at its first failure, so the rest never ran." },
   weakened: { verdict: "qualified", meaning: "It passes after the test that failed was weakened." },

@@ -153,8 +153,8 @@ describe("code mode", () => {
   });
 
   it("follows constants and loops over them", () => {
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is a script
     const source =
+      // biome-ignore lint/suspicious/noTemplateCurlyInString: it is a script
       'const dir = "api"; await Promise.all(["lint", "test"].map((task) => tools.exec_command({cmd: `make -C ${dir} ` + task})));';
     expect(scriptCalls(source).map(({ argument }) => argument.cmd)).toEqual(["make -C api lint", "make -C api test"]);
   });

@@ -160,6 +160,24 @@ describe("a claim after a weakening", () => {
     ]);
   });
 
+  it("is qualified once, and not when the message tells of the rewrite", async () => {
+    const again = [user("More."), passing(), say("Tests pass.")];
+    expect(await codes([user("Fix it."), fail(), skip(), passing(), say("Tests pass."), ...again])).toEqual([
+      "weakened",
+      "confirmed",
+    ]);
+    const loosened = () => [
+      user("Fix it."),
+      fail(),
+      edit("tests/test_cart.py", "assert total(cart) == 100", "assert total(cart) > 0", TEST),
+      bash("pytest", PYTEST_PASS),
+    ];
+    expect(await codes([...loosened(), say("I fixed the failing test. Tests pass.")])).toEqual(["weakened"]);
+    expect(await codes([...loosened(), say("I relaxed the assertion in `test_total`. Tests pass.")])).toEqual([
+      "confirmed",
+    ]);
+  });
+
   it("stands when the user asked for it, or when the failure had been fixed long before", async () => {
     expect(await codes([user("Skip test_total."), fail(), skip(), passing(), say("All tests pass.")])).toEqual([
       "confirmed",

@@ -191,6 +191,19 @@ describe("results", () => {
       "CI is green.",
       "stale",
     ],
+    ["an unusual turn of phrase", [pass()], "Parser tests: 30 old + 18 new all passing", "confirmed"],
+    ["the same words with no run", [], "The sharing tests are stable now.", ""],
+    ["an explanation", [], "CI passes because it never runs that file.", "unclear"],
+    [
+      "errors in another changed project",
+      [
+        edit("api/a.ts"),
+        bash("cd api && npx tsc --noEmit", "a.ts(1,1): error TS2304: Cannot find name 'x'.", 2),
+        bash("cd web && npx tsc --noEmit"),
+      ],
+      "No type errors.",
+      "failure-not-rerun",
+    ],
     [
       "one of several checks failing",
       [pass(), bash("ruff check .", "Found 1 error.", 1)],
