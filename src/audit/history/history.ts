@@ -92,11 +92,11 @@ export class History {
     const total = this.sessions.length;
     const flagged = this.sessions.filter(({ summary }) => summary.alarms).length;
     const failed = this.failures.length ? `${plural(this.failures.length, "file")} could not be read.` : "";
-    const among = failed ? `the ${plural(total, "session")} that could be read` : plural(total, "session");
+    const among = failed ? `the other ${plural(total, "session")}` : plural(total, "session");
     const verdict = flagged
       ? `${flagged} of ${plural(total, "session")} ${flagged === 1 ? "is" : "are"} worth a look.`
       : `No false claims or weakened checks in ${among}.`;
-    return [total ? verdict : "No session was audited.", failed].filter(Boolean).join(" ");
+    return `${failed} ${verdict}`.trim();
   }
 }
 
