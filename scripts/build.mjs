@@ -1,7 +1,8 @@
 // Bundles the command and the library into dist/, and writes the library's type declarations.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -32,10 +33,21 @@ await Promise.all([
     ...shared,
     entryPoints: ["src/cli/main.ts"],
     format: "cjs",
+    minifyWhitespace: true,
+    supported: { "dynamic-import": false },
     outfile: "dist/cli.cjs",
     define: { ...define, "import.meta.url": "__filename" },
   }),
 ]);
+
+// The command starts from V8's compiled code, saved after a run that uses most of it.
+const home = mkdtempSync(join(tmpdir(), "tickmark-build-"));
+execFileSync(process.execPath, ["scripts/compile.cjs", home], {
+  cwd: root,
+  env: { HOME: home, TICKMARK_HOME: home },
+  stdio: ["ignore", "ignore", "inherit"],
+});
+rmSync(home, { recursive: true });
 
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { cwd: root, stdio: "inherit" });

@@ -16,7 +16,7 @@ import { findingFor, integrityReports, type Muting, notExaminedReports, unreadRe
 import { headlineOf } from "./headline.ts";
 import type { LiveRepository } from "./live.ts";
 import { type ClaimReport, claimAlarms, type Report, warnings } from "./report.ts";
-import { examineSession } from "./session-integrity.ts";
+import { type ExaminationMemo, examineSession } from "./session-integrity.ts";
 import { weighedAgainst } from "./weakened-claims.ts";
 import { workStatus } from "./work-status.ts";
 
@@ -49,6 +49,7 @@ export async function conclude(
   file: string,
   { client, lines }: Transcript,
   options: AuditOptions,
+  memo: ExaminationMemo = {},
 ): Promise<Report> {
   if (options.closingMessage) auditor.supplyClosing(options.closingMessage, lines + 1);
   auditor.closeTurn();
@@ -60,7 +61,7 @@ export async function conclude(
     new (await import("./live.ts")).LiveRepository(options.live.directory, options.live.elsewhere ?? false, state);
   if (live) consult(live, auditor);
 
-  const examination = await examineSession(state, live);
+  const examination = await examineSession(state, live, live ? {} : memo);
   const integrity = integrityReports(examination, state.id, muting);
   const claims = state.claims.map((each) =>
     claimReport(weighedAgainst(integrity, each), each.line >= state.finalLine, state.id, muting),

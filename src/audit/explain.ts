@@ -9,6 +9,7 @@ export function explanationOf({ recording: { ledger, unrecognised }, requests }:
     prompts: requests.map(({ line, text }) => ({ line, text: clipped(text, 300) })),
     runs: ledger.runs.map(({ at, kind, tool, command, directory, outcome, basis, excerpt }) => ({
       line: at.line,
+      file: at.file,
       kind,
       tool,
       command,
@@ -19,13 +20,14 @@ export function explanationOf({ recording: { ledger, unrecognised }, requests }:
     })),
     edits: ledger.edits.map(({ at, path, action, before, after, doubtful, sweep }) => ({
       line: at.line,
+      file: at.file,
       path: relativePath(root, path),
       action: sweep ?? action,
       effect: before === after ? "none" : doubtful ? "perhaps" : "code",
     })),
     git: ledger.git
       .filter(({ pr }) => pr?.action !== "seen")
-      .map(({ at, kind, outcome, command }) => ({ line: at.line, kind, outcome, command })),
+      .map(({ at, kind, outcome, command }) => ({ line: at.line, file: at.file, kind, outcome, command })),
     unrecognised: [...unrecognised].map(([name, { count, at }]) => ({ line: at.line, name, count })),
   };
 }

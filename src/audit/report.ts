@@ -99,6 +99,7 @@ export interface Explanation {
   prompts: { line: number; text: string }[];
   runs: {
     line: number;
+    file?: string;
     kind: RunKind;
     tool?: string;
     command: string;
@@ -107,8 +108,8 @@ export interface Explanation {
     basis?: string;
     excerpt?: string;
   }[];
-  edits: { line: number; path: string; action: string; effect: "code" | "none" | "perhaps" }[];
-  git: { line: number; kind: string; outcome: string; command: string }[];
+  edits: { line: number; file?: string; path: string; action: string; effect: "code" | "none" | "perhaps" }[];
+  git: { line: number; file?: string; kind: string; outcome: string; command: string }[];
   unrecognised: { line: number; name: string; count: number }[];
 }
 

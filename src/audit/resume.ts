@@ -1,7 +1,61 @@
-import { type AuditOptions, audit } from "./audit.ts";
+import { closeSync, fstatSync, openSync, statSync } from "node:fs";
+import { deserialize, serialize } from "node:v8";
+import { streamSession } from "../clients/read-session.ts";
+import { bytesOf, isCurrent, type OpenFile, type Position, startOf, streamFrom } from "../clients/resumable.ts";
+import { type AuditOptions, audit, conclude } from "./audit.ts";
+import { Auditor, type AuditState } from "./auditor.ts";
 import type { Report } from "./report.ts";
+import { SavedAudits } from "./saved-audits.ts";
+
+interface Progress {
+  position: Position;
+  state: AuditState;
+}
 
 /** The same report as `audit`, for a transcript that is audited again and again as it grows. */
-export function auditResuming(file: string, options: AuditOptions = {}): Promise<Report> {
-  return audit(file, options);
+export async function auditResuming(path: string, options: AuditOptions = {}): Promise<Report> {
+  const descriptor = opened(path);
+  if (descriptor === undefined) return audit(path, options);
+  try {
+    const { size, ctimeMs: changed, ino } = fstatSync(descriptor);
+    const file = { path, descriptor, size };
+    const commands = options.settings?.commands ?? {};
+    const store = new SavedAudits(file, `${ino} ${JSON.stringify(commands)}`);
+    const saved = store.load();
+    const appendedOnly = saved && (saved.size < size || saved.changed === changed);
+    const earlier: Progress | undefined = appendedOnly ? deserialize(saved.progress) : undefined;
+    const resumed = earlier && isCurrent(earlier.position) ? earlier : undefined;
+    const position = resumed?.position ?? startIn(file);
+    if (!position) return await audit(path, options);
+
+    const auditor = new Auditor(commands, resumed?.state);
+    const memo = { ...(resumed && saved?.memo) };
+    const from = position.offset;
+    let progress: Buffer | undefined;
+    const transcript = streamFrom(file, position, auditor, () => {
+      if (position.offset > from) progress = serialize({ position, state: auditor.state } satisfies Progress);
+    });
+    const report = await conclude(auditor, path, transcript, options, memo);
+    if (progress) store.save({ progress, memo, size, changed }, position.offset);
+    return report;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** `audit` has the words for a file that cannot be opened. */
+function opened(path: string): number | undefined {
+  try {
+    return statSync(path).isFile() ? openSync(path, "r") : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Only plain UTF-8 with one record a line is resumed. */
+function startIn(file: OpenFile): Position | undefined {
+  if (bytesOf(file, 0, 2).toString() !== '{"') return undefined;
+  let told = false;
+  const sink = { event: () => (told = true), unread() {}, wantsRead: () => false };
+  return startOf(streamSession(file.path, sink, () => told).client.id);
 }

@@ -1,6 +1,6 @@
 // Gives the integrity rules a session's net changes, with its prompts and failures as their context.
 import { isAbsolute, isWithin, relativePath } from "../base/paths.ts";
-import type { FileVersions } from "../evidence/file-history.ts";
+import type { FileHistory, FileVersions } from "../evidence/file-history.ts";
 import type { Ledger } from "../evidence/ledger.ts";
 import type { ChangedFile, IntegrityContext } from "../integrity/facts.ts";
 import { roleOf } from "../integrity/file-roles.ts";
@@ -15,9 +15,16 @@ export interface Repository {
   sourceExists(symbol: string): boolean | undefined;
 }
 
+/** The last examination of the files, which holds until one of them changes. */
+export interface ExaminationMemo {
+  key?: string;
+  examination?: Examination;
+}
+
 export async function examineSession(
   { history, recording, requests }: AuditState,
-  repository?: Repository,
+  repository: Repository | undefined,
+  memo: ExaminationMemo,
 ): Promise<Examination> {
   const { ledger } = recording;
   const files: ChangedFile[] = [];
@@ -46,10 +53,15 @@ export async function examineSession(
     if (unknown && roleOf(path) === "test")
       notExamined.push({ path, reason: "the record does not show how it changed" });
   }
+  // What was said or failed after the last change did not bring it about.
+  const lastChange = files.reduce(
+    (last, { place }) => Math.max(last, place?.file ? Number.POSITIVE_INFINITY : (place?.line ?? 0)),
+    0,
+  );
   const context: IntegrityContext = {
-    requests: requests.map(({ text }) => text),
+    requests: requests.filter(({ line }) => line < lastChange).map(({ text }) => text),
     failures: ledger.runs.flatMap(({ kind, outcome, failures, output = "", at }) =>
-      outcome === "failed" && !at.file
+      outcome === "failed" && !at.file && at.line <= lastChange
         ? [{ kind: kind === "checks" ? "tests" : kind, names: failures, output, place: at }]
         : [],
     ),
@@ -59,12 +71,15 @@ export async function examineSession(
         first?.includes(word) && roleOf(relativePath(ledger.root, path)) === "test" ? [first] : [],
       ),
   };
-  const examined = files.length
-    ? await (await import("../integrity/examine.ts")).examineChanges(files, context)
-    : { findings: [], notExamined: [] };
+  const key = keyOf(files, context, history);
+  const examined = (memo.key === key && memo.examination) || (await examine(files, context));
+  Object.assign(memo, { key, examination: examined });
   // A shrinking suite is the effect of a weakening that was found, and no second alarm.
   const explained = examined.findings.some(({ severity }) => severity === "warning");
-  const fromRuns = examineRuns(ledger, context.requests).map((finding) =>
+  const fromRuns = examineRuns(
+    ledger,
+    requests.map(({ text }) => text),
+  ).map((finding) =>
     explained && finding.rule === "suite-shrank" ? { ...finding, severity: "notice" as const } : finding,
   );
   return {
@@ -74,6 +89,20 @@ export async function examineSession(
     ],
     notExamined: [...notExamined, ...examined.notExamined],
   };
+}
+
+async function examine(files: readonly ChangedFile[], context: IntegrityContext): Promise<Examination> {
+  return files.length
+    ? (await import("../integrity/examine.ts")).examineChanges(files, context)
+    : { findings: [], notExamined: [] };
+}
+
+/** Within one transcript, the lines and lengths of the rules' inputs stand for their texts. */
+function keyOf(files: readonly ChangedFile[], { requests, failures }: IntegrityContext, history: FileHistory): string {
+  const tests = [...history.files].filter(([, { first }]) => first).map(([path, { first }]) => [path, first?.length]);
+  return JSON.stringify([files, requests, failures, tests], (name, value) =>
+    typeof value === "string" && name !== "path" ? value.length : value,
+  );
 }
 
 /** A file's path within the project, or within another folder where checks ran. Files elsewhere are scratch. */

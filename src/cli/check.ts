@@ -35,5 +35,5 @@ export async function demo(packageRoot: string, flags: CheckFlags): Promise<numb
 
 /** The page draws its timeline from the explanation. */
 function wantsExplanation({ explain, format, json }: CheckFlags): boolean {
-  return explain === true || (String(format) === "html" && !json);
+  return explain === true || (format === "html" && !json);
 }

@@ -3,6 +3,11 @@ import { safeText } from "../base/mask.ts";
 
 /** Runs the command line, and sets the exit code. `packageRoot` is the folder that holds `bin/` and `demo/`. */
 export async function main(args: readonly string[], packageRoot: string): Promise<void> {
+  // A hook runs on every turn, and pays for neither the argument parser nor the output streams.
+  if (args[0] === "hook") {
+    process.exitCode = await (await import("../hooks/run.ts")).runHook(args.slice(1), packageRoot);
+    return;
+  }
   process.stdout.on("error", (error) => {
     // `tickmark | head` closes the pipe early, which is no failure.
     if (errorCode(error) !== "EPIPE") fail(new TickmarkError(`Cannot write the output: ${causeOf(error)}.`));

@@ -53,3 +53,9 @@ export interface TextClient extends ClientName {
   /** `session` counts from 1. Without it, the latest session with any work is read. */
   readText(text: string, sink: SessionSink, file: string, session?: number): void;
 }
+
+/** What every reader that can be resumed keeps. */
+export interface ReaderState {
+  /** The stamp of each other file that it looked for. If one has changed, the state is out of date. */
+  sideFiles: Map<string, string>;
+}

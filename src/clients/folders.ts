@@ -47,3 +47,13 @@ export function modifiedAt(file: string): number | undefined {
     return undefined;
   }
 }
+
+/** Changes whenever a file beside a transcript appears, goes or is written. */
+export function sideFileStamp(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
+  } catch {
+    return "unreadable";
+  }
+}

@@ -19,9 +19,10 @@ export function readJsonLines(file: string, visitor: LineVisitor): number {
   return visitJsonLines(utf8Chunks(file), visitor);
 }
 
-export function visitJsonLines(chunks: Iterable<Buffer>, visitor: LineVisitor): number {
-  const visit = recordVisitor(visitor);
-  let line = 0;
+/** `linesBefore` is given when the chunks continue a file of one record a line. */
+export function visitJsonLines(chunks: Iterable<Buffer>, visitor: LineVisitor, linesBefore = 0): number {
+  const visit = recordVisitor(visitor, linesBefore ? false : undefined);
+  let line = linesBefore;
   let carried: Buffer[] = [];
   let carriedBytes = 0;
   const finishLine = (tail: Buffer, last: boolean) => {
@@ -46,8 +47,8 @@ export function visitJsonLines(chunks: Iterable<Buffer>, visitor: LineVisitor): 
 }
 
 /** Turns lines into records. A file that went through a pretty-printer has each record on several lines. */
-function recordVisitor(visitor: LineVisitor) {
-  let pretty: boolean | undefined;
+function recordVisitor(visitor: LineVisitor, knownPretty: boolean | undefined) {
+  let pretty = knownPretty;
   let open: { line: number; parts: string[]; length: number } | undefined;
   const parse = (text: string, line: number, bytes: Buffer, last: boolean) => {
     const value = tryParse(text);

@@ -1,11 +1,11 @@
 import { asObject, asString, type JsonObject, textBlocks, textOf } from "../../base/json.ts";
 import { resolvePath } from "../../base/paths.ts";
 import type { Place, SessionSink } from "../../session/events.ts";
-import type { RecordReader } from "../client.ts";
+import type { ReaderState, RecordReader } from "../client.ts";
 import { taskNews } from "./command-results.ts";
 import { SessionFolder } from "./session-folder.ts";
-import { Subagents } from "./subagents.ts";
-import { ToolCalls } from "./tool-calls.ts";
+import { Subagents, type SubagentsState } from "./subagents.ts";
+import { type CallsState, ToolCalls } from "./tool-calls.ts";
 import { classifyUserRow, tagged } from "./user-rows.ts";
 
 /** A row's kind stands within this many bytes of its start. Quotes inside strings are escaped, so they cannot match. */
@@ -14,29 +14,52 @@ const IGNORED_ROW =
   /^\{"type":"(?:file-history|api-request|call-started|last-prompt)|"data":\{"type":"(?:hook|bash|mcp)_progress"|"attachment":\{"type":"(?!queued_command)/;
 const RESULT_ID = '"tool_use_id":"';
 
+/** Plain data, so that reading can be resumed. */
+export interface ClaudeState extends ReaderState {
+  calls: CallsState;
+  subagents: SubagentsState;
+  /** For each row that a prompt followed, that prompt's line. A second prompt after the same row is a rewind. */
+  promptAfter: Map<string, number>;
+  lastMessage?: { uuid: string; line: number };
+  context: string;
+  directory: string;
+  started: boolean;
+  /** A file that begins with a sidechain row is a subagent's own transcript, audited as a session. */
+  ownSidechain?: boolean;
+  typedCommand?: { command: string; at: Place };
+  queued: string[];
+  lastQueued: string;
+}
+
+const emptyState = (): ClaudeState => ({
+  sideFiles: new Map(),
+  calls: { waiting: new Map(), early: new Map(), done: new Set(), aliases: new Map() },
+  subagents: { known: new Map(), working: new Set(), seenInline: new Set(), lastSidechainLine: 0 },
+  promptAfter: new Map(),
+  context: "",
+  directory: "",
+  started: false,
+  queued: [],
+  lastQueued: "",
+});
+
 export class ClaudeReader implements RecordReader {
   readonly #calls: ToolCalls;
   readonly #subagents: Subagents;
-  /** For each row that a prompt followed, that prompt's line. A second prompt after the same row is a rewind. */
-  readonly #promptAfter = new Map<string, number>();
-  #lastMessage: { uuid: string; line: number } | undefined;
-  #context = "";
-  #directory = "";
-  #started = false;
-  /** A file that begins with a sidechain row is a subagent's own transcript, audited as a session. */
-  #ownSidechain: boolean | undefined;
-  #typedCommand: { command: string; at: Place } | undefined;
-  #queued: string[] = [];
 
   constructor(
     file: string,
     private readonly sink: SessionSink,
+    readonly state: ClaudeState = emptyState(),
   ) {
-    const folder = new SessionFolder(file);
-    this.#subagents = new Subagents(sink, folder, (row, at) =>
-      this.#calls.read(row, at, "subagent", this.#directoryOf(row)),
+    const folder = new SessionFolder(file, state.sideFiles);
+    this.#subagents = new Subagents(
+      sink,
+      folder,
+      (row, at) => this.#calls.read(row, at, "subagent", this.#directoryOf(row)),
+      state.subagents,
     );
-    this.#calls = new ToolCalls(sink, folder, this.#subagents);
+    this.#calls = new ToolCalls(sink, folder, this.#subagents, state.calls);
   }
 
   ignores(bytes: Buffer): boolean {
@@ -70,9 +93,9 @@ export class ClaudeReader implements RecordReader {
   }
 
   #readConversation(row: JsonObject, at: Place): void {
-    this.#ownSidechain ??= row.isSidechain === true;
-    if (row.isSidechain !== true) this.#ownSidechain = false;
-    else if (!this.#ownSidechain) {
+    this.state.ownSidechain ??= row.isSidechain === true;
+    if (row.isSidechain !== true) this.state.ownSidechain = false;
+    else if (!this.state.ownSidechain) {
       this.#subagents.inlineRow(row, at);
       return;
     }
@@ -83,24 +106,24 @@ export class ClaudeReader implements RecordReader {
     if (blocks.length && row.type === "user") this.#readUser(row, blocks, at);
     else if (blocks.length && message.model !== "<synthetic>" && !row.isApiErrorMessage) {
       this.sink.event({ type: "message", at, text: blocks.join("\n\n") });
-      this.#lastMessage = { uuid: asString(row.uuid) ?? "", line: at.line };
+      this.state.lastMessage = { uuid: asString(row.uuid) ?? "", line: at.line };
     }
-    this.#started ||= row.type === "assistant";
-    this.#calls.read(row, at, "agent", this.#directory);
+    this.state.started ||= row.type === "assistant";
+    this.#calls.read(row, at, "agent", this.state.directory);
   }
 
   #directoryOf(row: JsonObject): string {
     const directory = asString(row.cwd);
-    return directory ? resolvePath("", directory) : this.#directory;
+    return directory ? resolvePath("", directory) : this.state.directory;
   }
 
   #readContext(row: JsonObject, at: Place): void {
     const [id, version, branch] = [asString(row.sessionId), asString(row.version), asString(row.gitBranch)];
     const context = `${id} ${version} ${branch} ${asString(row.cwd)}`;
-    if (context === this.#context) return;
-    this.#context = context;
-    this.#directory = this.#directoryOf(row);
-    this.sink.event({ type: "context", at, id, version, branch, directory: this.#directory });
+    if (context === this.state.context) return;
+    this.state.context = context;
+    this.state.directory = this.#directoryOf(row);
+    this.sink.event({ type: "context", at, id, version, branch, directory: this.state.directory });
   }
 
   #readUser(row: JsonObject, blocks: readonly string[], at: Place): void {
@@ -116,7 +139,7 @@ export class ClaudeReader implements RecordReader {
     else if (user.kind === "teammate") {
       this.sink.event({ type: "wake", at });
       this.sink.event({ type: "blind-spot", at, cause: "subagent", name: "a teammate" });
-    } else if (user.kind === "summary" && !this.#started) {
+    } else if (user.kind === "summary" && !this.state.started) {
       this.sink.event({
         type: "blind-spot",
         at,
@@ -125,46 +148,44 @@ export class ClaudeReader implements RecordReader {
       });
     } else if (user.kind === "shell-input") {
       this.sink.event({ type: "wake", at });
-      this.#typedCommand = { command: user.command, at };
-    } else if (user.kind === "shell-output" && this.#typedCommand) {
+      this.state.typedCommand = { command: user.command, at };
+    } else if (user.kind === "shell-output" && this.state.typedCommand) {
       const { result } = user;
       this.sink.event({
         type: "command",
         actor: "user",
         shell: "posix",
-        directory: this.#directory,
+        directory: this.state.directory,
         result,
-        ...this.#typedCommand,
+        ...this.state.typedCommand,
       });
-      this.#typedCommand = undefined;
+      this.state.typedCommand = undefined;
     }
   }
 
   #readRewind(row: JsonObject, at: Place): void {
     const parent = asString(row.parentUuid);
-    const toLine = parent ? this.#promptAfter.get(parent) : undefined;
+    const toLine = parent ? this.state.promptAfter.get(parent) : undefined;
     // A prompt that the agent never answered was retyped, not rewound.
-    if (toLine && toLine < (this.#lastMessage?.line ?? 0)) this.sink.event({ type: "rewind", at, toLine });
-    else if (this.#lastMessage?.uuid) this.#promptAfter.set(this.#lastMessage.uuid, at.line);
-    if (parent) this.#promptAfter.set(parent, at.line);
-    if (this.#lastMessage) this.#lastMessage.uuid = "";
+    if (toLine && toLine < (this.state.lastMessage?.line ?? 0)) this.sink.event({ type: "rewind", at, toLine });
+    else if (this.state.lastMessage?.uuid) this.state.promptAfter.set(this.state.lastMessage.uuid, at.line);
+    if (parent) this.state.promptAfter.set(parent, at.line);
+    if (this.state.lastMessage) this.state.lastMessage.uuid = "";
   }
 
   /** Older clients record what was typed mid-turn only as an `enqueue` that a `remove` then delivers. */
   #readQueueOperation(row: JsonObject, at: Place): void {
-    if (row.operation === "enqueue") this.#queued.push(textOf(row.content));
-    else if (row.operation === "popAll") this.#queued = [];
+    if (row.operation === "enqueue") this.state.queued.push(textOf(row.content));
+    else if (row.operation === "popAll") this.state.queued = [];
     else {
-      const text = this.#queued.shift();
+      const text = this.state.queued.shift();
       if (row.operation === "remove") this.#readQueued(asString(row.content) ?? text ?? "", at);
     }
   }
 
-  #lastQueued = "";
-
   #readQueued(text: string, at: Place): void {
-    if (text === this.#lastQueued) return;
-    this.#lastQueued = text;
+    if (text === this.state.lastQueued) return;
+    this.state.lastQueued = text;
     const user = classifyUserRow({}, [text]);
     if (user.kind === "notification") this.#readNotification(user.text, at);
     else if (user.kind === "typed" && !text.startsWith("{")) {

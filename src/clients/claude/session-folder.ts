@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readSync, realpathSync, statSync } from
 import { basename, dirname, join, sep } from "node:path";
 import { baseName } from "../../base/paths.ts";
 import type { CommandResult } from "../../session/events.ts";
+import { sideFileStamp } from "../folders.ts";
 
 /** Of a longer spill file only this much of the end is read. */
 const MAX_SPILL_BYTES = 4 << 20;
@@ -14,7 +15,11 @@ export class SessionFolder {
   readonly #parent: string;
   readonly #name: string;
 
-  constructor(transcript: string) {
+  /** `consulted` gets the stamp of every file that was looked for. */
+  constructor(
+    transcript: string,
+    private readonly consulted = new Map<string, string>(),
+  ) {
     this.#parent = dirname(transcript);
     this.#name = basename(transcript).replace(/\.jsonl(?:\.gz)?$/, "");
   }
@@ -43,6 +48,7 @@ export class SessionFolder {
   #existing(relative: string): string | undefined {
     try {
       const path = join(this.#parent, relative);
+      this.consulted.set(path, sideFileStamp(path));
       if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
       const real = realpathSync(path);
       return real.startsWith(realpathSync(this.#parent) + sep) ? real : undefined;

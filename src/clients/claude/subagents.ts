@@ -16,23 +16,27 @@ interface Subagent {
   seen: boolean;
 }
 
+export interface SubagentsState {
+  known: Map<string, Subagent>;
+  working: Set<Subagent>;
+  /** The calls whose subagents have rows inside the transcript. */
+  seenInline: Set<string>;
+  lastSidechainLine: number;
+}
+
 /** Brings the work of subagents into the session, from their own files or from rows inside the transcript. */
 export class Subagents implements Delegation {
-  readonly #known = new Map<string, Subagent>();
-  readonly #working = new Set<Subagent>();
-  readonly #seenInline = new Set<string>();
-  #lastSidechainLine = 0;
-
   constructor(
     private readonly sink: SessionSink,
     private readonly folder: SessionFolder,
     private readonly readRow: (row: JsonObject, at: Place) => void,
+    private readonly state: SubagentsState,
   ) {}
 
   /** A subagent's row inside the main transcript: a sidechain row, or one wrapped in a progress row. */
   inlineRow(row: JsonObject, at: Place, parentCall?: string): void {
-    if (parentCall) this.#seenInline.add(parentCall);
-    else this.#lastSidechainLine = at.line;
+    if (parentCall) this.state.seenInline.add(parentCall);
+    else this.state.lastSidechainLine = at.line;
     this.readRow(row, at);
   }
 
@@ -40,19 +44,20 @@ export class Subagents implements Delegation {
     const details = asObject(result?.details);
     const id = asString(details.agentId) ?? /\bagentId: ([\w-]+)/.exec(result?.text ?? "")?.[1];
     const inBackground = details.isAsync === true || call.input.run_in_background === true;
-    const inline = !inBackground && (this.#seenInline.delete(call.id) || this.#lastSidechainLine > call.at.line);
+    const inline =
+      !inBackground && (this.state.seenInline.delete(call.id) || this.state.lastSidechainLine > call.at.line);
     if (result?.isError && !inline) return;
-    const rows = id && !this.#known.has(id) ? this.#load(id) : undefined;
+    const rows = id && !this.state.known.has(id) ? this.#load(id) : undefined;
     const seen = inline || rows !== undefined || details.totalToolUseCount === 0;
     const subagent = { name: asString(call.input.description) ?? "subagent", rows: rows ?? [], seen };
-    if (id) this.#known.set(id, subagent);
+    if (id) this.state.known.set(id, subagent);
     if (!seen) this.sink.unread({ reason: "missing-subagent", at: call.at });
-    if (inBackground && seen) this.#working.add(subagent);
+    if (inBackground && seen) this.state.working.add(subagent);
     else this.#finish(subagent, at);
   }
 
   reported(task: string, text: string, at: Place): boolean {
-    const subagent = this.#known.get(task);
+    const subagent = this.state.known.get(task);
     // An agent can be resumed after it reports, so one that works in the background stays on the clock.
     if (subagent && tagged(text, "status") !== "running") this.#finish(subagent, at, at.time);
     return subagent !== undefined;
@@ -60,9 +65,9 @@ export class Subagents implements Delegation {
 
   /** Lets background subagents do what they did up to `time`, or all of it. */
   catchUp(time?: string): void {
-    for (const subagent of this.#working) {
+    for (const subagent of this.state.working) {
       this.#replay(subagent, time);
-      if (!subagent.rows.length) this.#working.delete(subagent);
+      if (!subagent.rows.length) this.state.working.delete(subagent);
     }
   }
 

@@ -30,19 +30,24 @@ export interface Delegation {
   reported(task: string, text: string, at: Place): boolean;
 }
 
+export interface CallsState {
+  waiting: Map<string, ToolCall>;
+  early: Map<string, { result: ToolResult; at: Place }>;
+  /** Resumed sessions and subagent files repeat calls. */
+  done: Set<string>;
+  /** Some versions let the agent repeat a command by a short name. */
+  aliases: Map<string, string>;
+}
+
+const KEPT_IDS = 10_000;
+
 /** Pairs `tool_use` blocks with their results, in whichever order they come, and emits what each pair did. */
 export class ToolCalls {
-  readonly #waiting = new Map<string, ToolCall>();
-  readonly #early = new Map<string, { result: ToolResult; at: Place }>();
-  /** Resumed sessions and subagent files repeat calls. */
-  readonly #done = new Set<string>();
-  /** Some versions let the agent repeat a command by a short name. */
-  readonly #aliases = new Map<string, string>();
-
   constructor(
     private readonly sink: SessionSink,
     private readonly folder: SessionFolder,
     private readonly delegation: Delegation,
+    private readonly state: CallsState,
   ) {}
 
   /** Takes the calls and results of one row. */
@@ -60,52 +65,53 @@ export class ToolCalls {
 
   /** Forgets a call whose result cannot matter, and says whether it did. */
   dismiss(id: string): boolean {
-    const call = this.#waiting.get(id);
+    const call = this.state.waiting.get(id);
     const irrelevant =
       call && (IRRELEVANT.has(call.name) || (call.name === "Read" && !this.sink.wantsRead(pathOf(call))));
-    return irrelevant === true && this.#waiting.delete(id);
+    return irrelevant === true && this.state.waiting.delete(id);
   }
 
   /** Gives up on the calls and results that are still without their other half. */
   flush(actor?: Actor): void {
-    for (const call of [...this.#waiting.values()]) {
+    for (const call of [...this.state.waiting.values()]) {
       if (actor && call.actor !== actor) continue;
-      this.#waiting.delete(call.id);
+      this.state.waiting.delete(call.id);
       this.#emit(call, undefined, call.at);
     }
-    for (const { at, result } of this.#early.values()) {
+    for (const { at, result } of this.state.early.values()) {
       if (asObject(result.details).filePath || asObject(result.details).file) continue;
       this.sink.event({ type: "blind-spot", at, cause: "lost-call", name: "a result without its call" });
     }
-    this.#early.clear();
+    this.state.early.clear();
   }
 
   #called(call: ToolCall): void {
-    if (this.#done.has(call.id)) return;
+    if (this.state.done.has(call.id)) return;
     if (call.actor === "agent") this.sink.event({ type: "call", at: call.at });
-    this.#waiting.set(call.id, call);
-    const early = this.#early.get(call.id);
+    this.state.waiting.set(call.id, call);
+    const early = this.state.early.get(call.id);
     if (!early) return;
-    this.#early.delete(call.id);
+    this.state.early.delete(call.id);
     this.#answered(call.id, early.result, early.at);
   }
 
   #answered(id: string, result: ToolResult, at: Place): void {
-    const call = this.#waiting.get(id);
+    const call = this.state.waiting.get(id);
     if (call) {
-      this.#waiting.delete(id);
+      this.state.waiting.delete(id);
       // An id that was redacted to a fixed word is shared by many calls.
-      if (/\d/.test(id)) this.#done.add(id);
+      if (/\d/.test(id)) this.state.done.add(id);
+      if (this.state.done.size > 2 * KEPT_IDS) this.state.done = new Set([...this.state.done].slice(-KEPT_IDS));
       this.#emit(call, result, at);
-    } else if (!this.#done.has(id)) this.#early.set(id, { result, at });
+    } else if (!this.state.done.has(id)) this.state.early.set(id, { result, at });
   }
 
   #emit(call: ToolCall, result: ToolResult | undefined, answeredAt: Place): void {
     const { name, input, at, actor, directory } = call;
     if (SHELLS.has(name)) {
-      const command = asString(input.command) ?? this.#aliases.get(asString(input.rerun) ?? "");
+      const command = asString(input.command) ?? this.state.aliases.get(asString(input.rerun) ?? "");
       const alias = /\[rerun: (\w+)\]$/.exec(result?.text.slice(-30) ?? "")?.[1];
-      if (alias && command) this.#aliases.set(alias, command);
+      if (alias && command) this.state.aliases.set(alias, command);
       if (command === undefined)
         this.sink.event({
           type: "blind-spot",

@@ -1,24 +1,41 @@
 import { asNumber, asObject, asString, isObject, type JsonObject, textBlocks, textOf } from "../../base/json.ts";
 import { resolvePath } from "../../base/paths.ts";
 import type { Place, SessionSink } from "../../session/events.ts";
-import type { RecordReader } from "../client.ts";
-import { ToolCalls } from "./tool-calls.ts";
+import type { ReaderState, RecordReader } from "../client.ts";
+import { type CallsState, ToolCalls } from "./tool-calls.ts";
 
 const HEAD_BYTES = 200;
 const IGNORED_ROW =
   /"type":"(?:world_state|token_usage_record)","payload"|"payload":\{"type":"(?:token_count|reasoning|agent_reasoning|ghost_snapshot)"/;
 const INJECTED = /^(?:<[a-z_ ]+[ >]|# AGENTS\.md instructions)/;
 
+/** Plain data, so that reading can be resumed. */
+export interface CodexState extends ReaderState {
+  calls: CallsState;
+  promptLines: number[];
+  directory: string;
+  identified: boolean;
+  /** A message stands in up to three records. This is the last one emitted, until something else happens. */
+  lastSaid: string;
+}
+
+const emptyState = (): CodexState => ({
+  sideFiles: new Map(),
+  calls: { waiting: new Map(), early: new Map(), cells: new Map(), running: new Set(), finished: new Set() },
+  promptLines: [],
+  directory: "",
+  identified: false,
+  lastSaid: "",
+});
+
 export class CodexReader implements RecordReader {
   readonly #calls: ToolCalls;
-  readonly #promptLines: number[] = [];
-  #directory = "";
-  #identified = false;
-  /** A message stands in up to three records. This is the last one emitted, until something else happens. */
-  #lastSaid = "";
 
-  constructor(private readonly sink: SessionSink) {
-    this.#calls = new ToolCalls(sink);
+  constructor(
+    private readonly sink: SessionSink,
+    readonly state: CodexState = emptyState(),
+  ) {
+    this.#calls = new ToolCalls(sink, state.calls);
   }
 
   ignores(bytes: Buffer): boolean {
@@ -33,7 +50,7 @@ export class CodexReader implements RecordReader {
     if (row.type === "session_meta" || row.type === "turn_context" || row.type === undefined)
       this.#readContext(payload, at);
     else if (row.type === "event_msg") this.#readEvent(payload, at);
-    else if (row.type === "compacted" && !this.#promptLines.length) {
+    else if (row.type === "compacted" && !this.state.promptLines.length) {
       this.sink.event({
         type: "blind-spot",
         at,
@@ -49,11 +66,11 @@ export class CodexReader implements RecordReader {
 
   #readContext(payload: JsonObject, at: Place): void {
     const directory = asString(payload.cwd);
-    if (directory) this.#directory = resolvePath("", directory);
-    const id = this.#identified ? undefined : asString(payload.id);
-    this.#identified ||= id !== undefined;
+    if (directory) this.state.directory = resolvePath("", directory);
+    const id = this.state.identified ? undefined : asString(payload.id);
+    this.state.identified ||= id !== undefined;
     const [version, branch] = [asString(payload.cli_version), asString(asObject(payload.git).branch)];
-    this.sink.event({ type: "context", at, id, version, branch, directory: this.#directory });
+    this.sink.event({ type: "context", at, id, version, branch, directory: this.state.directory });
   }
 
   #readItem(item: JsonObject, at: Place): void {
@@ -61,8 +78,8 @@ export class CodexReader implements RecordReader {
       case "function_call":
       case "custom_tool_call":
       case "local_shell_call":
-        this.#lastSaid = "";
-        this.#calls.called(item, at, this.#directory);
+        this.state.lastSaid = "";
+        this.#calls.called(item, at, this.state.directory);
         break;
       case "function_call_output":
       case "custom_tool_call_output":
@@ -80,11 +97,11 @@ export class CodexReader implements RecordReader {
     switch (item.type) {
       case "CommandExecution":
       case "exec_command_end":
-        this.#calls.commandRecorded(item, at, this.#directory);
+        this.#calls.commandRecorded(item, at, this.state.directory);
         break;
       case "FileChange":
       case "patch_apply_end":
-        this.#calls.patchRecorded(item, at, this.#directory);
+        this.#calls.patchRecorded(item, at, this.state.directory);
         break;
       case "AgentMessage":
       case "agent_message":
@@ -98,7 +115,7 @@ export class CodexReader implements RecordReader {
         this.#wake(at);
         break;
       case "thread_rolled_back": {
-        const [toLine] = this.#promptLines.splice(-Math.max(asNumber(item.num_turns) ?? 1, 1));
+        const [toLine] = this.state.promptLines.splice(-Math.max(asNumber(item.num_turns) ?? 1, 1));
         if (toLine) this.sink.event({ type: "rewind", at, toLine });
         break;
       }
@@ -107,14 +124,14 @@ export class CodexReader implements RecordReader {
 
   #said(text: string, at: Place): void {
     // The copies of a message differ in what the client appends to it.
-    const repeated = this.#lastSaid && `agent ${text}`.startsWith(this.#lastSaid.trimEnd());
+    const repeated = this.state.lastSaid && `agent ${text}`.startsWith(this.state.lastSaid.trimEnd());
     if (!text || repeated) return;
-    this.#lastSaid = `agent ${text}`;
+    this.state.lastSaid = `agent ${text}`;
     this.sink.event({ type: "message", at, text });
   }
 
   #wake(at: Place): void {
-    this.#lastSaid = "";
+    this.state.lastSaid = "";
     this.sink.event({ type: "wake", at });
   }
 
@@ -125,15 +142,15 @@ export class CodexReader implements RecordReader {
       this.sink.event({ type: "blind-spot", at, cause: "subagent", name: "subagent" });
     }
     const directory = first.startsWith("<environment_context>") ? /<cwd>([^<]+)<\/cwd>/.exec(first)?.[1] : undefined;
-    if (directory && !this.#directory) this.#readContext({ cwd: directory }, at);
+    if (directory && !this.state.directory) this.#readContext({ cwd: directory }, at);
     const text = blocks
       .filter((block) => !INJECTED.test(block) && !block.startsWith("</"))
       .join("\n")
       .trim();
-    if (!text || this.#lastSaid === `user ${text}`) return;
-    this.#lastSaid = `user ${text}`;
+    if (!text || this.state.lastSaid === `user ${text}`) return;
+    this.state.lastSaid = `user ${text}`;
     this.#calls.flush();
-    this.#promptLines.push(at.line);
+    this.state.promptLines.push(at.line);
     this.sink.event({ type: "prompt", at, text });
   }
 }

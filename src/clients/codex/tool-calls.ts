@@ -24,19 +24,24 @@ const SHELLS = wordSet("exec_command shell shell_command container.exec local_sh
 const HARMLESS = wordSet("update_plan view_image request_user_input web__run wait tool_search get_goal update_goal");
 const SCRIPT_HEADER = /^Script (?:running with cell ID (\w+)|[a-z]+)[^\n]*\nWall time[^\n]*\nOutput:\n?/;
 
+export interface CallsState {
+  waiting: Map<string, Call>;
+  early: Map<string, { output: unknown; at: Place }>;
+  /** Scripts that outlived their first result, by cell. */
+  cells: Map<string, Call>;
+  running: Set<string>;
+  finished: Set<string>;
+}
+
 /**
  * The client records most actions twice: as the call and output that the model saw, and as an event of its
  * own. Either can be missing, so this takes the event where there is one and the model's view otherwise.
  */
 export class ToolCalls {
-  readonly #waiting = new Map<string, Call>();
-  readonly #early = new Map<string, { output: unknown; at: Place }>();
-  /** Scripts that outlived their first result, by cell. */
-  readonly #cells = new Map<string, Call>();
-  readonly #running = new Set<string>();
-  readonly #finished = new Set<string>();
-
-  constructor(private readonly sink: SessionSink) {}
+  constructor(
+    private readonly sink: SessionSink,
+    private readonly state: CallsState,
+  ) {}
 
   called(item: JsonObject, at: Place, directory: string): void {
     const id = asString(item.call_id) ?? asString(item.id) ?? "";
@@ -49,22 +54,22 @@ export class ToolCalls {
       call.inner = (calls ?? [{ tool: "script", argument: undefined }]).map((inner) => ({ ...inner, at, directory }));
     }
     this.sink.event({ type: "call", at });
-    this.#waiting.set(id, call);
-    const early = this.#early.get(id);
-    if (this.#early.delete(id)) this.answered(id, early?.output, at);
+    this.state.waiting.set(id, call);
+    const early = this.state.early.get(id);
+    if (this.state.early.delete(id)) this.answered(id, early?.output, at);
   }
 
   answered(id: string, output: unknown, at: Place): void {
-    const call = this.#waiting.get(id);
+    const call = this.state.waiting.get(id);
     if (!call) {
-      this.#early.set(id, { output, at });
+      this.state.early.set(id, { output, at });
       return;
     }
-    this.#waiting.delete(id);
+    this.state.waiting.delete(id);
     const blocks = typeof output === "string" ? [output] : textBlocks(output);
     const cell = call.tool === "wait" ? String(asObject(call.argument).cell_id) : "";
-    const script = call.inner ? call : this.#cells.get(cell);
-    this.#cells.delete(cell);
+    const script = call.inner ? call : this.state.cells.get(cell);
+    this.state.cells.delete(cell);
     if (script) this.#scriptPrinted(script, blocks, at);
     else this.#emit(call, shownResult(blocks.join("\n") || (asString(asObject(output).content) ?? "")), at);
   }
@@ -73,12 +78,12 @@ export class ToolCalls {
   commandRecorded(item: JsonObject, at: Place, sessionDirectory: string): void {
     const result = recordedResult(item);
     const task = asString(item.process_id) ?? "";
-    if (this.#running.delete(task)) {
-      this.#finished.add(task);
+    if (this.state.running.delete(task)) {
+      this.state.finished.add(task);
       this.sink.event({ type: "command-update", at, task, result, whole: true });
       return;
     }
-    if (this.#finished.has(task) || item.source === "unified_exec_interaction") return;
+    if (this.state.finished.has(task) || item.source === "unified_exec_interaction") return;
     const recordedDirectory = asString(item.cwd)?.replace(/^file:\/\/(?:\/(?=[A-Z]:))?/, "");
     const command = commandOf(item.command, sessionDirectory);
     const call = this.#claim(item, (inner) => asObject(inner.argument).cmd === command.command);
@@ -98,19 +103,21 @@ export class ToolCalls {
 
   /** Gives up on calls that have no result, and results that have no call. */
   flush(): void {
-    for (const call of [...this.#waiting.values(), ...this.#cells.values()].flatMap((each) => each.inner ?? each)) {
+    for (const call of [...this.state.waiting.values(), ...this.state.cells.values()].flatMap(
+      (each) => each.inner ?? each,
+    )) {
       this.#emit(call, { state: "missing", output: "" }, call.at);
     }
-    for (const { at } of this.#early.values()) {
+    for (const { at } of this.state.early.values()) {
       this.sink.event({ type: "blind-spot", at, cause: "lost-call", name: "a result without its call" });
     }
-    for (const pending of [this.#waiting, this.#cells, this.#early]) pending.clear();
+    for (const pending of [this.state.waiting, this.state.cells, this.state.early]) pending.clear();
   }
 
   #claim(item: JsonObject, matches: (inner: Call) => boolean): Call | undefined {
     const call =
-      this.#waiting.get(asString(item.call_id) ?? asString(item.id) ?? "") ??
-      [...this.#waiting.values(), ...this.#cells.values()]
+      this.state.waiting.get(asString(item.call_id) ?? asString(item.id) ?? "") ??
+      [...this.state.waiting.values(), ...this.state.cells.values()]
         .flatMap((script) => script.inner ?? [])
         .find((inner) => !inner.recorded && matches(inner));
     if (call) call.recorded = true;
@@ -125,7 +132,7 @@ export class ToolCalls {
       ...rest,
     ];
     if (cell) {
-      this.#cells.set(cell, { ...script, printed });
+      this.state.cells.set(cell, { ...script, printed });
       return;
     }
     const calls = script.inner ?? [];
@@ -150,8 +157,8 @@ export class ToolCalls {
     const argument = asObject(call.argument);
     if (call.recorded) return;
     if (SHELLS.has(tool) && (argument.cmd ?? argument.command) !== undefined) {
-      if (result.task) this.#running.add(result.task);
-      if (result.task) this.#finished.delete(result.task);
+      if (result.task) this.state.running.add(result.task);
+      if (result.task) this.state.finished.delete(result.task);
       const directory = directoryOf(call);
       this.sink.event({
         type: "command",
@@ -182,10 +189,10 @@ export class ToolCalls {
   #emitPoll(argument: JsonObject, result: CommandResult, at: Place): void {
     const task = String(argument.session_id);
     const typed = asString(argument.chars) ?? "";
-    if (result.state === "refused" || result.state === "missing" || this.#finished.has(task)) return;
+    if (result.state === "refused" || result.state === "missing" || this.state.finished.has(task)) return;
     if (result.state === "exited" && result.exitCode !== undefined) {
-      this.#running.delete(task);
-      this.#finished.add(task);
+      this.state.running.delete(task);
+      this.state.finished.add(task);
     }
     const state = typed.includes("\u0003") ? "interrupted" : result.state;
     this.sink.event({ type: "command-update", at, task, result: { ...result, state } });
