@@ -11,6 +11,7 @@ export interface Original {
   /** The white space inside each container that was there and empty, by dotted path. "" is the whole document. */
   emptyContainers: Record<string, string>;
   hadVersion: boolean;
+  hadHooks: boolean;
 }
 
 interface OwnEntry {
@@ -45,6 +46,7 @@ export class HooksDocument {
     return {
       emptyContainers: Object.fromEntries(empty.map((path) => [path.join("."), this.#interiorAt(path)])),
       hadVersion: this.#at(["version"]) !== undefined,
+      hadHooks: this.#hasHooks(),
     };
   }
 
@@ -73,8 +75,9 @@ export class HooksDocument {
     for (const path of [...events, ["hooks"]]) this.#tidy(path, original);
     const version = this.registration.version === undefined ? undefined : this.#at(["version"]);
     const addedVersion = original ? !original.hadVersion : this.#root.children?.length === 1;
-    if (version && addedVersion && !this.#at(["hooks"])?.children?.length)
-      this.#become(withRemoved(this.text, version));
+    // Hooks that someone added after ours rely on the version too.
+    const relied = this.#hasHooks() && !original?.hadHooks;
+    if (version && addedVersion && !relied) this.#become(withRemoved(this.text, version));
     this.#tidy([], original);
   }
 
@@ -116,6 +119,10 @@ export class HooksDocument {
           return command?.type === "string" && isOwnCommand(wordsOf(command.value)) ? [{ event, entry, command }] : [];
         }),
     );
+  }
+
+  #hasHooks(): boolean {
+    return Boolean(this.#at(["hooks"])?.children?.length);
   }
 
   #containerPaths(): string[][] {

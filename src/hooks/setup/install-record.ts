@@ -16,6 +16,7 @@ const RECORD = v.object({
   newFolders: v.array(v.string()),
   emptyContainers: v.record(v.string(), WHITE_SPACE),
   hadVersion: v.boolean(),
+  hadHooks: v.boolean(),
 });
 
 export type InstallRecord = v.InferOutput<typeof RECORD>;

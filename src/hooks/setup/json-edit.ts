@@ -10,7 +10,7 @@ interface Token {
 
 const endOf = (node: Node) => node.offset + node.length;
 
-export function splice(text: string, start: number, end: number, insert = ""): string {
+function splice(text: string, start: number, end: number, insert = ""): string {
   return text.slice(0, start) + insert + text.slice(end);
 }
 

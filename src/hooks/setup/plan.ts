@@ -48,8 +48,8 @@ export function planInstall(place: Place, command: readonly string[]): Change {
   const updated = (text: string) => ({ ...place, text, action: text === before ? "unchanged" : "updated" }) as const;
   if ("source" in registration) {
     const text = registration.source(command);
-    if (before === undefined)
-      return { ...place, text, action: "installed", record: { ...found, emptyContainers: {}, hadVersion: false } };
+    const record = { ...found, emptyContainers: {}, hadVersion: false, hadHooks: false };
+    if (before === undefined) return { ...place, text, action: "installed", record };
     if (!registration.commandIn(before)) throw new TickmarkError(`${file} exists, and tickmark did not write it.`);
     return updated(text);
   }
