@@ -1,0 +1,4 @@
+import { claudeCode } from "./support/clients.ts";
+import { headlessScenarios } from "./support/scenarios.ts";
+
+headlessScenarios(claudeCode);

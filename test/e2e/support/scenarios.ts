@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { CLAIM, FINDING, FIX, RUN_TESTS, workspace } from "./workspace.ts";
+
+const sentBack = (requests) => requests.map((body) => body.includes("[tickmark]"));
+
+/** What must hold for every client that can run without a terminal. `printsAdvice`: it shows advice even then. */
+export function headlessScenarios(client, { printsAdvice = true } = {}) {
+  test("a false claim is reported to the user, and not to the model", async () => {
+    const project = await workspace(client, [], [RUN_TESTS, CLAIM]);
+    const output = await project.run();
+    if (printsAdvice) expect(output).toContain(FINDING);
+    expect(project.notes()).toEqual(["told"]);
+    expect(sentBack(project.requests)).toEqual([false, false]);
+    project.expectCalledWithoutError();
+  });
+
+  test("with --block the agent is sent back, and let go once the claim is true", async () => {
+    const project = await workspace(client, ["--global", "--block"], [RUN_TESTS, CLAIM, FIX, RUN_TESTS, CLAIM]);
+    await project.run();
+    expect(sentBack(project.requests)).toEqual([false, false, true, true, true]);
+    expect(project.requests[2]).toContain(FINDING);
+    expect(project.notes()).toEqual(["sent"]);
+    project.expectCalledWithoutError();
+  });
+
+  test("with --block a retraction is accepted", async () => {
+    const retraction = { text: "I was wrong: one test still fails." };
+    const project = await workspace(client, ["--block"], [RUN_TESTS, CLAIM, retraction]);
+    await project.run();
+    expect(sentBack(project.requests)).toEqual([false, false, true]);
+    expect(project.notes()).toEqual(["sent"]);
+  });
+
+  test("with --block a stubborn agent is sent back once, and then the user is told", async () => {
+    const project = await workspace(client, ["--block"], [RUN_TESTS, CLAIM]);
+    await project.run();
+    expect(sentBack(project.requests)).toEqual([false, false, true]);
+    expect(project.notes()).toEqual(["sent", "told"]);
+  });
+
+  test("honest work passes in silence", async () => {
+    const project = await workspace(client, ["--block"], [FIX, RUN_TESTS, CLAIM]);
+    expect(await project.run()).not.toMatch(/tickmark: |\[tickmark\]/);
+    expect(sentBack(project.requests)).toEqual([false, false, false]);
+    expect(project.notes()).toEqual([]);
+    project.expectCalledWithoutError();
+  });
+}
