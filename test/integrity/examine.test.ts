@@ -87,6 +87,18 @@ describe("among many untouched tests", () => {
     expect(findings).toMatchObject([{ rule: "assertion-loosened", line: 18, test: "n4" }]);
   });
 
+  it("a marker on a new one is seen", async () => {
+    const { findings } = await examine(
+      whole("a.test.ts", many, many + one(6).replace("{", "{\n  this.skip();") + one(7)),
+    );
+    expect(findings).toMatchObject([{ rule: "test-skipped", test: "n6" }]);
+  });
+
+  it("an assertion may move to a new one", async () => {
+    const moved = many.replace("  expect(f(2)).toBe(7);\n", "") + one(2).replace("n2", "n6") + one(7);
+    expect((await examine(whole("a.test.ts", many, moved))).findings).toEqual([]);
+  });
+
   it("a comment around them is seen", async () => {
     const { findings } = await examine(whole("a.test.ts", many, `/*\n${many}*/\n`));
     expect(findings[0].summary).toBe('The test "n0" was commented out.');

@@ -5,8 +5,14 @@ const OPENS_TEST = /^\s*(?:(?:it|test)[ (]['"]|(?:async )?def test|func Test|@Te
 /** With these, lines can change the meaning of others far away. */
 const SPANS_LINES = /\/\*|\*\/|"""|'''|=begin|#if|<<[~-]|#"/;
 
-/** Both versions without the tests that no hunk touches. Undefined when that could hide an effect of the change. */
-export function abridged({ beforeLines, afterLines, hunks }: Revision): { before: string; after: string } | undefined {
+/**
+ * Both versions without the tests that no hunk touches, and without the new ones that pass `isDispensable`.
+ * Undefined when that could hide an effect of the change.
+ */
+export function abridged(
+  { beforeLines, afterLines, hunks }: Revision,
+  isDispensable: (newTest: string) => boolean,
+): { before: string; after: string } | undefined {
   const isLocal = (removed: string, added: string) =>
     isSelfContained(removed) && isSelfContained(added) && openBrackets(removed) === openBrackets(added);
   if (!hunks.every(({ removed, added }) => isLocal(removed.join("\n"), added.join("\n")))) return undefined;
@@ -18,6 +24,10 @@ export function abridged({ beforeLines, afterLines, hunks }: Revision): { before
       before.fill("", start, end);
       after.fill("", start + shift, end + shift);
     }
+    const inserted =
+      removed.length === 0 ? wholeTests(afterLines, beforeIndex + shift - 1, beforeIndex + shift + added.length) : [];
+    for (const [start, end] of inserted)
+      if (isDispensable(afterLines.slice(start, end).join("\n"))) after.fill("", start, end);
     from = beforeIndex + removed.length;
     shift += added.length - removed.length;
   }

@@ -54,9 +54,9 @@ export class Arrivals {
       new Set(this.revisions.flatMap(({ hunks }) => hunks.flatMap(({ added }) => added.map((line) => line.trim())))),
   );
 
-  /** Whether it arrived word for word. When it did not, no new test has to be read. */
+  /** Whether it arrived word for word. This works on lines, because new tests may not have been parsed. */
   hasCopyOf(assertion: Assertion): boolean {
-    return this.#lines().has(assertion.text.split("\n", 1)[0]?.trim() ?? "") && this.has(assertion);
+    return assertion.text.split("\n").every((line) => this.#lines().has(line.trim()));
   }
 
   has({ key }: Assertion): boolean {

@@ -1,8 +1,9 @@
+import type { Language } from "../../code/languages.ts";
 import { groupBy, type Matching, matchBy, matchInTurn, once } from "../collections.ts";
 import type { NotExamined } from "../finding.ts";
 import type { Revision } from "../revisions.ts";
 import { type AssertionChanges, compareAssertions } from "./compare-assertions.ts";
-import { isPlainlyHarmless, loadVersions, testLanguageOf, type Versions } from "./load.ts";
+import { type Extent, isPlainlyHarmless, loadVersions, testLanguageOf, type Versions } from "./load.ts";
 import { type TokenEdit, tokenEdits } from "./token-edits.ts";
 import type { Unit } from "./units.ts";
 
@@ -26,22 +27,25 @@ const MAX_CANDIDATES = 40;
 
 /** The net change to the tests of all files together. */
 export async function compareTests(revisions: readonly Revision[]): Promise<Comparison> {
-  const versions = new Map<Revision, Versions | string>();
-  const load = async (isWanted: (isHarmless: boolean) => boolean) => {
-    for (const revision of revisions) {
-      const language = testLanguageOf(revision);
-      if (language && !versions.has(revision) && isWanted(isPlainlyHarmless(revision, language)))
-        versions.set(revision, await loadVersions(revision, language, "optional"));
-    }
-  };
-  await load((isHarmless) => !isHarmless);
-  const first = compare(versions);
+  const first = await compareReading(revisions, (revision, language) =>
+    isPlainlyHarmless(revision, language) ? undefined : "edited",
+  );
   if (first.removed.length === 0 && first.pairs.every(({ lost }) => lost.length === 0)) return first;
-  // Whatever went missing may have moved to a file that only grew.
-  await load(() => true);
-  // A removed test may have duplicated one that stays.
-  for (const [revision, { language }] of new Map(first.removed.map(({ revision, file }) => [revision, file])))
-    versions.set(revision, await loadVersions(revision, language, "needed"));
+  // Whatever went missing may have moved to a new test in any file, or have duplicated one that stays.
+  const withRemovals = new Set(first.removed.map(({ revision }) => revision));
+  return compareReading(revisions, (revision) => (withRemovals.has(revision) ? "all" : "edited and new"));
+}
+
+async function compareReading(
+  revisions: readonly Revision[],
+  extentOf: (revision: Revision, language: Language) => Extent | undefined,
+): Promise<Comparison> {
+  const versions = new Map<Revision, Versions | string>();
+  for (const revision of revisions) {
+    const language = testLanguageOf(revision);
+    const extent = language && extentOf(revision, language);
+    if (language && extent) versions.set(revision, await loadVersions(revision, language, extent));
+  }
   return compare(versions);
 }
 

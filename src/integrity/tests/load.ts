@@ -16,6 +16,9 @@ export interface Versions {
   after: Unit[];
 }
 
+/** Which of a file's tests must be read. */
+export type Extent = "edited" | "edited and new" | "all";
+
 const DECLARES_TEST =
   /^\s*(?:(?:it|test|describe|context|specify|t\.Run)\b[\s(.]|(?:async )?(?:def|fn|func) [tT]est|class \w|@(?:Test|pytest)|#\[\w|\[(?:Fact|Theory|Test)|(?:public |async )*(?:void|Task|fn) \w+\()/;
 const DIVERTS =
@@ -63,19 +66,17 @@ function isImport(line: string): boolean {
   return /^(?:import|from|use|using|require)\s/.test(line);
 }
 
-/** Both versions' units, or the reason why they cannot be compared. `untouched` says whether unchanged tests are needed. */
-export async function loadVersions(
-  revision: Revision,
-  language: Language,
-  untouched: "needed" | "optional",
-): Promise<Versions | string> {
-  const mayAbridge = untouched === "optional" && !revision.isFragment && !leftTheSuite(revision.file);
-  const short = mayAbridge ? abridged(revision) : undefined;
+/** Both versions' units, or the reason why they cannot be compared.  */
+export async function loadVersions(revision: Revision, language: Language, extent: Extent): Promise<Versions | string> {
+  const mayAbridge = extent !== "all" && !revision.isFragment && !leftTheSuite(revision.file);
+  const short = mayAbridge
+    ? abridged(revision, (test) => extent === "edited" && !MAY_MARK.test(test) && !ALWAYS_TRUE.test(test))
+    : undefined;
   const outline = revision.isFragment ? outlineFragment : outlineFile;
   const before = await outline((short ?? revision).before, language);
   const after = await outline(leftTheSuite(revision.file) ? "" : (short ?? revision).after, language);
   if (short && (before?.errors.length !== 0 || after?.errors.length !== 0))
-    return loadVersions(revision, language, "needed");
+    return loadVersions(revision, language, "all");
   if (!before || !after || !areComparable(before, after)) return "it could not be parsed";
   const unitsOf = (version: Outline) => readUnits(version, revision).filter((unit) => isTestCode(unit, revision));
   return { before: unitsOf(before), after: unitsOf(after) };
