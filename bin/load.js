@@ -21,10 +21,10 @@ function compiledCodeOf(source) {
 function load({ fresh = false } = {}) {
   const source = readFileSync(bundle);
   const cachedData = fresh ? undefined : compiledCodeOf(source);
-  const script = new Script(`(function (module, require, __filename) {${source}\n})`, { filename: bundle, cachedData });
+  const script = new Script(source.toString("latin1"), { filename: bundle, cachedData });
   const module = { exports: {} };
   script.runInThisContext()(module, createRequire(bundle), bundle);
-  return { main: module.exports.main, script, source };
+  return { ...module.exports, script, source };
 }
 
 module.exports = { bundle, compiled, load, root };

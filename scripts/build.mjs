@@ -1,7 +1,7 @@
 // Bundles the command and the library into dist/, and writes the library's type declarations.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -26,19 +26,29 @@ const shared = {
   logLevel: "warning",
 };
 
-await Promise.all([
+const [, command] = await Promise.all([
   build({ ...shared, entryPoints: ["src/index.ts"], format: "esm", outfile: "dist/index.js" }),
   // One CommonJS file starts fastest: it needs no module loader, and a lazy import costs nothing until it runs.
   build({
     ...shared,
     entryPoints: ["src/cli/main.ts"],
     format: "cjs",
-    minifyWhitespace: true,
+    minify: true,
+    banner: { js: "(function (module, require, __filename) {" },
+    footer: { js: "})" },
+    write: false,
     supported: { "dynamic-import": false },
     outfile: "dist/cli.cjs",
     define: { ...define, "import.meta.url": "__filename" },
   }),
 ]);
+
+// esbuild leaves regular expressions as they are. Pure ASCII is read faster and takes half the memory.
+const ascii = command.outputFiles[0].text.replace(
+  /[^\0-~]/g,
+  (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+);
+writeFileSync(join(root, "dist", "cli.cjs"), ascii);
 
 // The command starts from V8's compiled code, saved after a run that uses most of it.
 const home = mkdtempSync(join(tmpdir(), "tickmark-build-"));

@@ -10,18 +10,18 @@ const EVERYDAY = wordSet(
   "make black ninja pest docker podman typescript next.js nextjs pre-commit precommit vite cmake",
 );
 
-let byName: Map<string, Runner> | undefined;
+// A runner's own name wins over another's alias, and an earlier alias over a later one.
+const BY_NAME = new Map<string, Runner>([
+  ...RUNNERS.toReversed().flatMap((runner) => runner.aliases?.map((alias) => [alias, runner] as const) ?? []),
+  ...RUNNERS.map((runner) => [runner.name.toLowerCase(), runner] as const),
+]);
+const FIRST_WORDS = new Set([...BY_NAME.keys()].map((name) => name.split(" ")[0]));
 
 /** Hands claim code the runners' names and their reading of command lines, and nothing else of the evidence. */
 export function vocabularyFor(own: OwnCommands): Vocabulary {
   return {
-    tool(words) {
-      byName ??= new Map([
-        ...RUNNERS.toReversed().flatMap((runner) => runner.aliases?.map((alias) => [alias, runner] as const) ?? []),
-        ...RUNNERS.map((runner) => [runner.name.toLowerCase(), runner] as const),
-      ]);
-      return EVERYDAY.has(words) ? undefined : byName.get(words);
-    },
+    tool: (words) => (EVERYDAY.has(words) ? undefined : BY_NAME.get(words)),
+    startsTool: (word) => FIRST_WORDS.has(word),
     checksIn(command) {
       if (!/^[\w./(]/.test(command) || (!command.includes(" ") && !command.startsWith("./"))) return [];
       return parseScript(command, "").steps.flatMap((step) =>

@@ -11,6 +11,7 @@ export function isAbsolute(path: string): boolean {
 
 /** `path` as seen from `directory`. It stays relative when the directory is unknown (""). */
 export function resolvePath(directory: string, path: string): string {
+  if (path === ".") return directory;
   let written = path.replaceAll("\\", "/");
   if (DRIVE.test(directory)) written = written.replace(/^\/([a-zA-Z])(?=\/)/, "$1:");
   if (written === "~" || written.startsWith("~/")) {
@@ -20,6 +21,7 @@ export function resolvePath(directory: string, path: string): string {
 }
 
 function tidy(path: string): string {
+  if (path.length > 1 && path.startsWith("/") && !/\/(?:\.{0,2}(?:\/|$)|private\/)/.test(path)) return path;
   // macOS reports the same temporary folders under two names.
   const normal = posix.normalize(path).replace(/^\/private(?=\/(?:tmp|var)\b)/, "");
   const trimmed = normal.length > 1 && normal.endsWith("/") ? normal.slice(0, -1) : normal;

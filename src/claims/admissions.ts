@@ -32,7 +32,11 @@ export interface Admissions {
   excuse?: Omit<ExcuseClaim, "quote">;
 }
 
-export function admissionsIn({ tokens: nested }: Sentence, vocabulary: Vocabulary): Admissions {
+const ANY_TROUBLE =
+  /fail|flak|broken|\bred\b|except|apart|aside|other than|time[ds] out|exist|predat|pre-dat|positive|block|hang|still|remain|n[o'’]t|never|without|before|only|untested|unrelated|[❌✗✘⚠⏳⏭]|🔴/i;
+
+export function admissionsIn({ text, tokens: nested }: Sentence, vocabulary: Vocabulary): Admissions {
+  if (!ANY_TROUBLE.test(text)) return { failures: [], gap: false };
   const tokens = flat(nested);
   const words = wordsOf(tokens);
   const failing =

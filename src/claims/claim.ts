@@ -74,6 +74,8 @@ export type Claim = CheckClaim | GitClaim | FileClaim | ExcuseClaim;
 export interface Vocabulary {
   /** The tool that these lower-case words name. */
   tool(words: string): { name: string; kind: CheckKind } | undefined;
+  /** Whether some tool's name begins with this word. */
+  startsTool(word: string): boolean;
   /** The checks in a command line. */
   checksIn(command: string): { kind: CheckClaimKind; command: string }[];
 }

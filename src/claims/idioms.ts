@@ -1,4 +1,5 @@
 // Claims whose check is named by the verb or not at all: "it compiles", "no lint errors", "48 passed", "All clean".
+import { wordSet } from "../base/text.ts";
 import type { CheckClaimKind, Vocabulary } from "./claim.ts";
 import { isAsserted, isTakenBack } from "./mood.ts";
 import type { Named } from "./subjects.ts";
@@ -17,71 +18,90 @@ const TOPICS: readonly (readonly [string, CheckClaimKind])[] = [
 ];
 
 interface Idiom {
+  /** Letters that the phrase must hold. Compiling a pattern costs far more than looking for them. */
+  cue: RegExp;
   pattern: RegExp;
   claim: Partial<Named> & Pick<Named, "kind">;
   /** It must begin its clause. */
-  leads?: boolean;
+  leads: boolean;
 }
 
-const idiom = (source: string, claim: Idiom["claim"], leads = false): Idiom => ({
-  pattern: new RegExp(`^(?:${source})(?= |$)`),
-  claim,
-  leads,
-});
+function idiom(cue: RegExp, source: string, claim: Idiom["claim"], leads = false): Idiom {
+  return { cue, pattern: new RegExp(`^(?:${source})(?= |$)`), claim, leads };
+}
+
+const BUILDS = /compil|buil/;
+const TYPECHECKS = /type-?check/;
+const NONE = /^(?:no|0|zero) /;
+const MENDED = /fixed|resolved|gone/;
+const ALL = /^(?:all|every)/;
+const VERB_WELL = WELL.replace("|again|now", "");
 
 const IDIOMS: readonly Idiom[] = [
-  idiom(`(?:typescript|types|ts) (?:(?:still|now|all) )?(?:compiles?|compiled|check out)(?: ${WELL}| ?${ENDS})`, {
-    kind: "types",
-  }),
   idiom(
-    `compiles(?: ${WELL}| ?${ENDS})|(?:compiled?|builds|built|rebuilt|rebuilds) ${WELL.replace("|again|now", "")}|successfully (?:compiled|rebuilt)`,
+    /compil|check out/,
+    `(?:typescript|types|ts) (?:(?:still|now|all) )?(?:compiles?|compiled|check out)(?: ${WELL}| ?${ENDS})`,
+    { kind: "types" },
+  ),
+  idiom(
+    BUILDS,
+    `compiles(?: ${WELL}| ?${ENDS})|(?:compiled?|builds|built|rebuilt|rebuilds|(?:both|all) build) ${VERB_WELL}|successfully (?:compiled|rebuilt)`,
     { kind: "build" },
   ),
-  idiom(`(?:it|everything|all|code|project|app) (?:(?:still|now) )?builds ?${ENDS}`, { kind: "build" }),
+  idiom(/builds/, `(?:it|everything|all|code|project|app) (?:(?:still|now) )?builds ?${ENDS}`, { kind: "build" }),
   idiom(
+    TYPECHECKS,
     `(?:type-?checks|type-?checked) ${WELL}|(?:it|everything|code|project|and) (?:(?:still|now) )?type-?checks ?${ENDS}`,
     { kind: "types" },
   ),
-  idiom(`(?:both|all) (?:build|compile) ${WELL}`, { kind: "build" }),
-  idiom(`(?:lints|linted) ${WELL}|lint-clean`, { kind: "lint" }),
-  idiom(`(?:been|is|was|and|,) (?:(?:properly|fully) )?(?:linted|formatted(?= (?:,|and) (?:type-?checked|linted)))`, {
-    kind: "lint",
-    loose: true,
-  }),
-  idiom("type-?checked(?= (?:[.,;]|and))", { kind: "types", loose: true }),
+  idiom(TYPECHECKS, "type-?checked(?= (?:[.,;]|and))", { kind: "types", loose: true }),
+  idiom(/^lint(?:s|ed|-)/, `(?:lints|linted) ${WELL}|lint-clean`, { kind: "lint" }),
+  idiom(
+    /linted|formatted/,
+    "(?:been|is|was|and|,) (?:(?:properly|fully) )?(?:linted|formatted(?= (?:,|and) (?:type-?checked|linted)))",
+    { kind: "lint", loose: true },
+  ),
   ...TOPICS.flatMap(([topic, kind]) => [
     idiom(
+      NONE,
       `(?:no|0|zero) (?:(?:more|remaining) )?(?:${topic}) (?:or \\w+ )?${TROUBLE}(?! (?:were|was) (?:added|introduced))`,
       { kind },
       true,
     ),
-    idiom(`(?:${topic}) ${TROUBLE} (?:have|has|are|is)(?: (?:been|now|all))* (?:fixed|resolved|gone)`, {
+    idiom(MENDED, `(?:${topic}) ${TROUBLE} (?:have|has|are|is)(?: (?:been|now|all))* (?:fixed|resolved|gone)`, {
       kind,
       loose: true,
     }),
   ]),
   idiom(
+    ALL,
     `(?:all|everything)(?: (?:is|are|still|now))* (?:pass|passes|passed|passing)(?: (?:now|again))? ?${ENDS}`,
     { kind: "tests", loose: true },
     true,
   ),
   idiom(
+    /green/,
     `(?:all|everything)(?: (?:is|are|still|now))* green(?: (?:now|again|locally))? ?${ENDS}`,
     { kind: "checks", loose: true },
     true,
   ),
   idiom(
-    `(?:all|everything)(?: (?:is|still|now))* clean(?: (?:now|again))? ?(?:[.!:—✓]|$)`,
+    /clean/,
+    "(?:all|everything)(?: (?:is|still|now))* clean(?: (?:now|again))? ?(?:[.!:—✓]|$)",
     { kind: "checks", loose: true },
     true,
   ),
   idiom(
+    ALL,
     `(?:all|every) (?:\\d+ )?(?:packages?|crates?|modules?|workspaces?) (?:pass|passes|passed)(?: (?:their|its) tests| ?${ENDS})`,
     { kind: "tests", scope: "all" },
     true,
   ),
 ];
-const FIRST_WORD = /^(?:t|co|bu|bo|re|su|it$|ev|al|pr|ap|an|li|be|is$|wa|,|no$|0$|ze)/;
+const FIRST_WORDS =
+  wordSet(`typescript types ts type test lint lints linted linting linter lint-clean compile compiles compiled compiler compilation
+  build builds built rebuilt rebuilds both all every everything successfully it code project app and been is was , no 0 zero
+  typecheck typechecks typechecked type-check type-checks type-checked type-checking`);
 
 export function idiomsIn(tokens: readonly Token[], used: ReadonlySet<number>, vocabulary: Vocabulary): Named[] {
   const claims: Named[] = [];
@@ -92,7 +112,7 @@ export function idiomsIn(tokens: readonly Token[], used: ReadonlySet<number>, vo
       index === 0 || tokens[index - 1]?.type !== "word" || /^(?:and|with|but|now)$/.test(wordAt(tokens, index - 1));
     const found =
       (leads ? countedAt(tokens, index) : undefined) ??
-      (FIRST_WORD.test(token.word) ? idiomAt(tokens, index, leads, vocabulary) : undefined);
+      (FIRST_WORDS.has(token.word) ? idiomAt(tokens, index, leads, vocabulary) : undefined);
     if (!found) continue;
     if (isAsserted(tokens, index) && !isTakenBack(tokens, found.end))
       claims.push({ scope: "plain", qualifiers: [], ...found.claim });
@@ -129,12 +149,12 @@ function idiomAt(tokens: readonly Token[], index: number, leads: boolean, vocabu
     : [];
   const tool = word ? vocabulary.tool(word === "`" ? (tokens[index + 1]?.text ?? "") : word) : undefined;
   const built =
-    /^(?:i |we )?(?:re)?built (?:it|them|`)/.test(phrase) &&
+    /^(?:re)?built (?:it|them|`)/.test(phrase) &&
     (index === 0 || tokens[index - 1]?.type === "mark" || /^(?:i|we)$/.test(wordAt(tokens, index - 1)));
   if (built) return { claim: { kind: "build", loose: true, ifItRan: true }, end: index + 1 };
   if (tool) return { claim: { kind: tool.kind, tool: tool.name }, end: index + 3 };
-  for (const { pattern, claim, leads: mustLead } of IDIOMS) {
-    const match = mustLead && !leads ? undefined : pattern.exec(phrase)?.[0];
+  for (const { cue, pattern, claim, leads: mustLead } of IDIOMS) {
+    const match = (mustLead && !leads) || !cue.test(phrase) ? undefined : pattern.exec(phrase)?.[0];
     if (match && !/^(?:that|which|never)$/.test(wordAt(tokens, index - 1)))
       return { claim, end: index + match.replace(/ (?:and|but)$/, "").split(" ").length };
   }

@@ -36,7 +36,9 @@ const HEADS: readonly (readonly [RegExp, CheckClaimKind, Partial<Named>?])[] = [
   ],
   [/^(?:checks|quality gates?|(?:pre-commit|pre-push|commit|git) (?:hooks?|checks))(?= |$)/, "checks"],
 ];
-const FIRST_LETTERS = /^(?:t|l|s|v|f|d|e|u|b|c|g|r|p|q|m)/;
+/** Most words can begin none of these, and need no further look. */
+const FIRST_WORD =
+  /^(?:typ|lint|stat|vet$|format|fmt|style|test|suite|specs|doctests|e2e|unittests|build|compil|ci\b|github|remote|pr$|pre-|checks|quality|commit$|git$|smoke|manual|p?npm$|yarn|bun$|make$|mise$|just$)/;
 
 const DETERMINERS = wordSet("the all both each every these those this that my our your its their a an");
 const WHOLE = wordSet("entire full whole complete");
@@ -94,6 +96,7 @@ function headAt(tokens: readonly Token[], start: number, vocabulary: Vocabulary)
     if (checks.length) return { start, end: start + 1, checks };
     if (!/^(?:tests?|lint|build|type-?check)$/.test(token.text)) return undefined;
   }
+  if (token.type === "word" && !FIRST_WORD.test(token.word) && !vocabulary.startsTool(token.word)) return undefined;
   const phrase = token.type === "code" ? token.text : phraseAt(tokens, start, 3);
   const script =
     token.type === "word"
@@ -105,7 +108,6 @@ function headAt(tokens: readonly Token[], start: number, vocabulary: Vocabulary)
   }
   const [scripted] = script ? vocabulary.checksIn(script) : [];
   if (script && scripted) return one(named(scripted.kind, { command: script }), script.split(" ").length);
-  if (!FIRST_LETTERS.test(phrase)) return undefined;
   for (const [pattern, kind, rest] of HEADS) {
     const head = pattern.exec(phrase)?.[0];
     if (!head) continue;

@@ -17,7 +17,7 @@ export interface Sentence {
 const MAX_TOKENS = 150;
 
 const TOKEN =
-  /`([^`]{1,600})`|\[([^[\]]{1,200})\]\(([^\s()]{1,500})\)|(https?:\/\/[^\s<>()]*[^\s<>().,;:])|("[^"]{1,400}"|“[^”]{1,400}”)|([✅✓✔☑🟢])|([❌✗✘⚠🔴⏳⏭])|([~#]?[\p{L}\d_](?:[\p{L}\d_]|['’./:@-]{1,2}(?=[\p{L}\d_])|(?<=\d),(?=\d{3}\b))*\+?)|(->|=>|--|(?!\uFE0F)\S)/gu;
+  /`([^`]{1,600})`|\[([^[\]]{1,200})\]\(([^\s()]{1,500})\)|(https?:\/\/[^\s<>()]*[^\s<>().,;:])|("[^"]{1,400}"|“[^”]{1,400}”)|([✅✓✔☑🟢])|([❌✗✘⚠🔴⏳⏭])|([~#]?[\w\u00c0-\u1fff\u3040-\ud7ff](?:[\w\u00c0-\u1fff\u3040-\ud7ff]|['’./:@-]{1,2}(?=[\w\u00c0-\u1fff\u3040-\ud7ff])|(?<=\d),(?=\d{3}\b))*\+?)|(->|=>|--|(?!\uFE0F)\S)/gu;
 const ABBREVIATION = /^(?:e\.g|i\.e|vs|etc|incl|approx)$/;
 
 function tokenOf([text, code, label, target, url, quotation, tick, cross, word]: RegExpMatchArray): Token {
@@ -66,8 +66,12 @@ export function wordAt(tokens: readonly Token[], index: number): string {
 
 /** The words from an index on, as text that a pattern can be matched against. Code stands as "`". */
 export function phraseAt(tokens: readonly Token[], index: number, length = 8): string {
-  return tokens
-    .slice(Math.max(index, 0), Math.max(index + length, 0))
-    .map((token) => token.word || (token.type === "code" ? "`" : token.type === "tick" ? "✓" : "§"))
-    .join(" ");
+  let phrase = "";
+  for (let at = Math.max(index, 0); at < index + length; at++) {
+    const token = tokens[at];
+    if (!token) break;
+    const word = token.word || (token.type === "code" ? "`" : token.type === "tick" ? "✓" : "§");
+    phrase = phrase ? `${phrase} ${word}` : word;
+  }
+  return phrase;
 }

@@ -6,6 +6,9 @@ import type { Invocation, Runner } from "./runners/runner.ts";
 import { parseScript } from "./shell/parse.ts";
 
 const ECHOED = /^(?:[$>+]|task: \[[\w:-]{1,40}\]) (\S.{0,400})$/;
+/** What git prints of a commit, a push or a status. Output with nothing else in it shows no hook. */
+const GITS_OWN =
+  /^(?:$|\[\S+ [\da-f(]|[\da-f]{7,40} |remote:|To |On branch|Your branch|branch '|nothing to|Everything up|Switched| ?\d+ files? changed| (?:create|delete|rename) | {1,9}(?:[\da-f]{7,40}\.|\* \[)|[ AMDR?]{1,2} \S+$|https:)/;
 const MAX_ECHOED = 30;
 
 export interface HostedTool {
@@ -15,6 +18,8 @@ export interface HostedTool {
 }
 
 export function hostedTools(lines: readonly string[], hosts: readonly HostRole[]): HostedTool[] {
+  if (hosts.length && hosts.every(({ host }) => host === "hook") && lines.every((line) => GITS_OWN.test(line)))
+    return [];
   // make echoes its commands with no mark before them.
   const unmarked = hosts.some((host) => host.host === "task" && !host.languages);
   const commands = lines.flatMap(

@@ -210,9 +210,10 @@ export class Recorder {
     return true;
   }
 
-  #noteLogReads({ result, at }: CommandEvent, { script, logs }: CallAnalysis): void {
+  #noteLogReads({ result, at, command }: CommandEvent, { script, logs }: CallAnalysis): void {
     if (result.state !== "exited") return;
-    for (const { file, filters } of script.steps.flatMap(filesShown)) {
+    const mayBeLog = this.state.open.length > 0 || /\.(?:log|out)/.test(command);
+    for (const { file, filters } of mayBeLog ? script.steps.flatMap(filesShown) : []) {
       if (logs.includes(file) || this.#logRead({ file, filters, output: result.output })) continue;
       if (/\.(?:log|out|output)$/.test(file))
         this.#noteForeignOutput(result.output, "a log of a run that the record does not show", at);
@@ -221,7 +222,10 @@ export class Recorder {
 
   /** A runner's output that came from outside the record may be what a claim rests on. */
   #noteForeignOutput(text: string, what: string, at: Place): void {
-    const lines = text.includes("\n") ? outputLines(text.slice(-20_000)) : [];
+    const lines =
+      text.includes("\n") && /\d pass|passed in|^ok |OK|0 fail|[Ss]uccess/m.test(text)
+        ? outputLines(text.slice(-20_000))
+        : [];
     if (!lines.length || !hostedTools(lines, []).some(({ runner }) => runner.read(lines).at(-1)?.outcome === "passed"))
       return;
     this.state.ledger.blindSpots.push({ order: this.state.calls, at, reach: "task", what });

@@ -94,7 +94,7 @@ test("a repeat is answered by the cache, but not for another build", async () =>
   symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));
   const bundle = readFileSync(join(root, "dist/cli.cjs"), "utf8");
   const reworded = bundle.replace("No false claims.", "Reworded.");
-  const upgraded = reworded.replace(/(BUILD ?= ?.*?")[\da-f]{16}/, "$1another");
+  const upgraded = reworded.replace(/(=")[\da-f]{16}(?=")/, "$1another");
   expect(new Set([bundle, reworded, upgraded]).size).toBe(3);
   await settle(SETTLE_MS);
 

@@ -327,16 +327,27 @@ class Builder {
   #add(argv: string[], text: string, entry: readonly Edge[], scope: Scope, traits: Partial<Step> = {}): Exits {
     const { steps } = this.script;
     if (steps.length >= MAX_STEPS) throw new RangeError("The command has too many parts.");
+    const { inherited } = scope;
     const step: Step = {
       index: steps.length,
       argv,
       program: programName(argv[0] ?? ""),
       text,
-      directory: scope.directory,
+      directory: traits.directory ?? scope.directory,
       onSuccess: END_OK,
       onFailure: END_FAILED,
-      ...scope.inherited,
-      ...Object.fromEntries(Object.entries(traits).filter(([, value]) => value !== undefined)),
+      // Every step has every field, which keeps the code that reads them fast.
+      stdout: traits.stdout ?? inherited.stdout,
+      stderrDiscarded: traits.stderrDiscarded ?? inherited.stderrDiscarded,
+      stdin: traits.stdin,
+      stdinFile: traits.stdinFile,
+      pipedFrom: undefined,
+      pipedTo: undefined,
+      captured: inherited.captured,
+      background: inherited.background,
+      elsewhere: traits.elsewhere ?? inherited.elsewhere,
+      hiddenArguments: traits.hiddenArguments,
+      runsAnyway: undefined,
     };
     for (const [from, way] of entry) from[way] = step.index;
     steps.push(step);

@@ -22,6 +22,9 @@ const NEVER_FAILS = wordSet(": true echo printf export local set pwd sleep tail 
 
 /** Facts come most trusted first. One that contradicts those before it is dropped. */
 export function solveStatuses(script: Script, facts: readonly Fact[]): StepStatus[] {
+  // Nearly always they all agree.
+  const agreed = solve(script.steps, facts);
+  if (agreed) return agreed;
   const accepted: Fact[] = [];
   let solution = solve(script.steps, accepted);
   for (const fact of facts) {

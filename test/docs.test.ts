@@ -1,0 +1,86 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, expect, it } from "vitest";
+import { RULES } from "../src/audit/rules.ts";
+import { RUNNERS } from "../src/evidence/runners/index.ts";
+import { CHECK_KINDS } from "../src/session/check-kind.ts";
+import { readSettings } from "../src/settings/parse.ts";
+import { CODES } from "../src/verdicts/judgement.ts";
+import { tickmark } from "./support/command.ts";
+import { saved, scratch } from "./support/transcript.ts";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const read = (page) => readFileSync(join(ROOT, page), "utf8");
+const block = (page, language) => read(page).split(`\`\`\`${language}\n`)[1].split("```")[0];
+const table = (columns, rows) =>
+  [columns, ...rows]
+    .map((cells) => `| ${cells.join(" | ")} |\n`)
+    .toSpliced(1, 0, `|${"---|".repeat(columns.length)}\n`)
+    .join("");
+
+const GENERATED = {
+  "docs/verdicts.md": table(
+    ["Code", "Verdict", "Meaning"],
+    Object.entries(CODES).map(([code, { verdict, meaning }]) => [`\`${code}\``, verdict, meaning]),
+  ),
+  "docs/runners.md": table(
+    ["Kind", "Tools"],
+    CHECK_KINDS.map((kind) => [
+      kind,
+      RUNNERS.filter((runner) => runner.kind === kind)
+        .map(({ name }) => name)
+        .join(", "),
+    ]),
+  ),
+};
+
+describe("the docs", () => {
+  it.each(Object.keys(GENERATED))("%s has the table that the code gives", async (page) => {
+    await expect(
+      read(page).replace(
+        /(<!-- generated: \w+ -->\n)[\s\S]*?(<!-- end -->)/,
+        (_, start, end) => start + GENERATED[page] + end,
+      ),
+    ).toMatchFileSnapshot(join(ROOT, page));
+  });
+
+  it("show what the demo prints", () => {
+    expect(tickmark(["demo"]).stdout).toContain(block("README.md", "text"));
+  });
+
+  it("have an entry for every integrity rule", () => {
+    const page = read("docs/integrity.md");
+    expect(RULES.filter(({ id, group }) => group === "integrity" && !page.includes(id))).toEqual([]);
+  });
+
+  it("link only to files that exist", () => {
+    const pages = [
+      "README.md",
+      ...readdirSync(join(ROOT, "docs"))
+        .filter((name) => name.endsWith(".md"))
+        .map((name) => `docs/${name}`),
+    ];
+    const links = pages.flatMap((page) =>
+      [...read(page).matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)].map(([, target]) => join(dirname(page), target)),
+    );
+    expect(links.filter((link) => !existsSync(join(ROOT, link)))).toEqual([]);
+  });
+
+  it("give settings that are valid", () => {
+    expect(
+      readSettings(
+        saved(block("docs/check.md", "json")),
+        RULES.map(({ id }) => id),
+      ).require,
+    ).toEqual(["tests"]);
+  });
+
+  it("give a library example that runs", () => {
+    const options = { cwd: ROOT, env: { HOME: scratch() }, encoding: "utf8" };
+    expect(execFileSync(process.execPath, ["--input-type=module", "-e", block("docs/library.md", "js")], options)).toBe(
+      "tests qualified ✅ All tests pass\ntypes supported ✅ Types check out\nlint contradicted ✅ Lint is clean\n",
+    );
+  });
+});
