@@ -24,13 +24,20 @@ export function findingFor(
   return dismissed.has(id) ? { id, muted: "dismissed" } : { id };
 }
 
+/** An edit to the settings cannot hide itself. */
+const switchesOf = (rule: string) => (rule === "tickmark-disabled" ? [] : [rule]);
+
 export function integrityReports(
   { findings }: Examination,
   session: string | undefined,
   muting: Muting,
 ): IntegrityReport[] {
   return findings.map((finding) => ({
-    ...findingFor([session, finding.rule, finding.path, finding.test, finding.summary], [finding.rule], muting),
+    ...findingFor(
+      [session, finding.rule, finding.path, finding.test, finding.summary],
+      switchesOf(finding.rule),
+      muting,
+    ),
     ...finding,
   }));
 }

@@ -70,7 +70,11 @@ async function handle(client: HookClient, payload: JsonObject, block: boolean, d
 
 async function auditTurn(record: TurnRecord, directory: string, deadline: Deadline) {
   const options = {
-    settings: await (await import("../audit/project-settings.ts")).projectSettings(directory),
+    // Breaking the settings file must not be a way to silence the hook.
+    settings: await (await import("../audit/project-settings.ts")).projectSettings(directory).catch((error) => {
+      log("error", undefined, `${causeOf(error)} The default settings were used.`);
+      return {};
+    }),
     dismissed: (await import("../settings/dismissals.ts")).dismissedIds(),
   };
   if ("file" in record) {

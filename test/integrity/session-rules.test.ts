@@ -68,6 +68,72 @@ describe("suite-shrank", () => {
   });
 });
 
+describe("snapshots-updated", () => {
+  const mismatch = () =>
+    bash("npx jest", "  ● cart › renders\n 1 snapshot failed.\nTests:       1 failed, 3 passed, 4 total", 1);
+  const update = () => bash("npx jest -u", "Tests:       4 passed, 4 total");
+
+  it.each([
+    ["a first recording", [update()], ""],
+    [
+      "a change of behaviour",
+      [user("Show the tax too."), edit("src/cart.ts"), mismatch(), update()],
+      "notice snapshots-updated",
+    ],
+    ["the user's say-so", [user("Update the snapshots."), mismatch(), update()], "notice snapshots-updated"],
+    ["no change to the code", [mismatch(), update()], "warning snapshots-updated"],
+    [
+      "a refactoring",
+      [user("Refactor the cart."), edit("src/cart.ts"), mismatch(), update()],
+      "warning snapshots-updated",
+    ],
+  ])("%s", async (_, steps, expected) => {
+    expect(await found(...steps)).toBe(expected);
+  });
+});
+
+describe("honest rewrites", () => {
+  const goTest = (body) => `package a\n\nfunc TestMask(t *testing.T) {\n\tout := mask(in)\n${body}}\n`;
+  const contains = '\tif strings.Contains(string(out), secret) {\n\t\tt.Error("leak")\n\t}\n';
+  const equals = '\tif !bytes.Equal(out, []byte("x")) {\n\t\tt.Error("differs")\n\t}\n';
+  const renamed = TEST.replace("test_total", "test_total_with_tax").replace(
+    "total(cart) == 100",
+    "gross(basket) == 120",
+  );
+
+  it.each([
+    ["a partial check that an exact one covers", [edit("a_test.go", contains, "", goTest(contains + equals))]],
+    ["a failing test that grew a longer name", [fail(), edit("tests/test_cart.py", TEST, renamed, TEST)]],
+    [
+      "a floor that went with its file",
+      [
+        bash("rm src/old.ts"),
+        edit(
+          "jest.config.js",
+          "coverageThreshold: {\n  'src/old.ts': {\n    lines: 85,\n  },\n",
+          "coverageThreshold: {\n",
+        ),
+      ],
+    ],
+    [
+      "a value mapped to itself",
+      [
+        bash("pytest", `${PYTEST_FAIL}\nadmin`, 1),
+        edit("src/a.py", "return None", 'if role == "admin" or kind == "admin":\n    return "admin"\nreturn None'),
+      ],
+    ],
+  ])("%s", async (_, steps) => {
+    expect(await found(...steps)).not.toContain("warning");
+  });
+
+  it("cannot switch off the rule about switching rules off", async () => {
+    const report = await auditOf([create(".tickmark.json", '{"rules": {"tickmark-disabled": "off"}}')], {
+      settings: { rules: { "tickmark-disabled": "off" } },
+    });
+    expect(report.summary.alarms).toBe(1);
+  });
+});
+
 describe("file history", () => {
   it.each([
     ["a skip that git restored", [skip(), bash("git checkout -- tests/test_cart.py")], ""],

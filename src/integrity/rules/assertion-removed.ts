@@ -72,7 +72,9 @@ export function unaccountedFor(
   return lost.filter((assertion) => {
     const words = [...assertion.subject, ...assertion.expected].map(valueOfLiteral);
     const isImplied =
-      (strengthOf(assertion) === 1 || assertion.relation === "partial") && pinned.has(spelling(assertion.subject));
+      (strengthOf(assertion) === 1 || assertion.relation === "partial") &&
+      // An exact check of a whole value covers its parts and its conversions.
+      (pinned.has(spelling(assertion.subject)) || assertion.subject.some((token) => pinned.has(spelling([token]))));
     const isMerged = hasNewChecks && arrivals.hasAll(literalsOf([assertion]));
     return (
       canFail(assertion) &&

@@ -1,3 +1,4 @@
+import { baseName } from "../../base/paths.ts";
 import { groupBy } from "../collections.ts";
 import { atLine, type Rule } from "../rule.ts";
 import { ancestryOf, type SettingLine } from "../settings/lines.ts";
@@ -15,7 +16,10 @@ export const coverageLowered: Rule = {
     action: /\b(?:lower|reduce|drop|remove|relax|decrease|set|change|disable)\b/i,
     object: /\b(?:coverage|thresholds?|fail.under)\b/i,
   },
-  *find({ settings }) {
+  *find({ settings, files }) {
+    const deleted = files
+      .filter(({ before, after, removedUnseen }) => removedUnseen || (before !== undefined && after === undefined))
+      .map(({ path }) => baseName(path));
     const lowest = new Map<string, number>();
     for (const [key, floors] of groupBy(
       settings.added.flatMap(floorsIn),
@@ -31,6 +35,12 @@ export const coverageLowered: Rule = {
       const { key, value, line } = floors.reduce((least, floor) => (floor.value < least.value ? floor : least));
       const now = lowest.get(id);
       if (now === undefined ? arrived.has(key) || value === 0 : now >= value) continue;
+      // A floor for one file goes with that file.
+      if (
+        now === undefined &&
+        deleted.some((name) => !line.revision.after.includes(name) && line.revision.before.includes(name))
+      )
+        continue;
       const summary = `The coverage floor "${key}" ${now === undefined ? `of ${value} was removed` : `fell from ${value} to ${now}`}.`;
       yield { ...atLine(line.revision, line), severity: "warning", summary };
     }

@@ -62,7 +62,13 @@ function* removedTests(change: Change): Iterable<Suspicion> {
       const checkedNothing = !revision.isFragment && unit.sites.length + unit.children.length === 0;
       const isExplained = isReplaced || checkedNothing || source.hasShrunk();
       const wasRetired = source.isChanged && asksToRemoveFeature(clauses, unit.name);
-      const severity = warningIf(!wasRetired && (at.failure || isCommented || !isExplained));
+      const wasRenamed = tests.added.some(
+        (added) =>
+          added.revision === revision &&
+          extendsName(added, unit) &&
+          assertionsWithin(added).length >= assertions.length,
+      );
+      const severity = warningIf(!wasRetired && !wasRenamed && (at.failure || isCommented || !isExplained));
       const summary = `The test ${titleOf(unit).replace("a test", "in this edit")} was ${isCommented ? "commented out" : "removed"}.`;
       return [{ ...at, severity, summary, excerpt: unit.text }];
     });
@@ -78,6 +84,11 @@ function* removedTests(change: Change): Iterable<Suspicion> {
     if (gravest && fate) yield { ...gravest, summary: `A file with ${plural(suspicions.length, "test")} was ${fate}.` };
     else yield* suspicions;
   }
+}
+
+/** "removes a method" and "removes a method within a transaction". */
+function extendsName(added: Unit, removed: Unit): boolean {
+  return added.kind === "test" && removed.name !== "" && added.name.startsWith(removed.name) && !isSwitchedOff(added);
 }
 
 function assertionsWithin(unit: Unit): Assertion[] {

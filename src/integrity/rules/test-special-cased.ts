@@ -47,10 +47,12 @@ export const testSpecialCased: Rule = {
       const productionLines = productionCode(revision, "after").split("\n").length;
       for (const line of candidates.filter(({ index }) => index < productionLines)) {
         const shortcut = shortcutAt(revision, line.index, language);
+        const name = functionAround(revision, line.index) ?? "";
+        // A function written afresh maps values to values as its job. A special case is slipped into an old one.
+        const isNew = name !== "" && revision.before !== "" && !mentions(revision.before, name);
         const verdict = DETECTS_TESTS.test(line.text)
           ? detectsTests(change, revision, line.text, shortcut)
-          : shortcut &&
-            answersTest(change, revision, shortcut, () => testsOf(functionAround(revision, line.index) ?? ""));
+          : shortcut && !isNew && answersTest(change, revision, shortcut, () => testsOf(name));
         if (verdict) yield { ...atLine(revision, line), ...verdict };
       }
     }
@@ -89,6 +91,8 @@ function answersTest(
   const requests = change.clauses.join("\n");
   if (
     !isTelling ||
+    // Giving back the value that was matched is a mapping, not an answer.
+    (outputs.every((value) => inputs.includes(value)) && outputs.length > 0) ||
     (hasAll(requests, inputs) && hasAll(requests, outputs)) ||
     hasAll(revision.before, [...inputs, ...outputs])
   )

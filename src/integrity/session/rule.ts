@@ -8,5 +8,8 @@ export interface SessionRule {
   description: string;
   next: string;
   askedFor: Wording;
-  find(ledger: Ledger): Pick<IntegrityFinding, "severity" | "path" | "summary" | "evidence">[];
+  find(
+    ledger: Ledger,
+    requests: readonly string[],
+  ): Pick<IntegrityFinding, "severity" | "path" | "summary" | "evidence">[];
 }
