@@ -1,4 +1,5 @@
 // Bundles the command and the library into dist/, and writes the library's type declarations.
+// --no-types skips the declarations, and --readable keeps function names for profiles and stack traces.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -33,7 +34,7 @@ const [, command] = await Promise.all([
     ...shared,
     entryPoints: ["src/cli/main.ts"],
     format: "cjs",
-    minify: true,
+    minify: !process.argv.includes("--readable"),
     banner: { js: "(function (module, require, __filename) {" },
     footer: { js: "})" },
     write: false,

@@ -34,8 +34,13 @@ const LABELLED = [
   /(\s(?:-u|--user) ["']?[\w.@-]{1,100}:)(?!\d+\b)[^\s"']+/g,
 ];
 
+/** Every pattern above needs one of these. Most texts have none, and then the patterns are not even compiled. */
+const MAY_HOLD_SECRET =
+  /[\w.-]{16}|secret|token|passw|passph|key|credential|_(?:PASS|PWD|AUTH)=|bearer|authorization|:\/\/|eyJ|-u/i;
+
 /** Hides credentials that have a known shape or a telling name. A secret with neither is not recognised. */
 export function maskSecrets(text: string): string {
+  if (!MAY_HOLD_SECRET.test(text)) return text;
   return LABELLED.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text.replace(TOKENS, MASK));
 }
 
@@ -44,14 +49,18 @@ const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u200e\u200f\u202a-\u2
 
 /** Text from a transcript or a repository, made safe to show: no secrets, escape codes or direction marks. */
 export function safeText(text: string): string {
-  return maskSecrets(stripVTControlCharacters(text).replace(CONTROLS, ""));
+  return maskSecrets((text.includes("\u001b") ? stripVTControlCharacters(text) : text).replace(CONTROLS, ""));
 }
 
 /** Applies `safeText` to every string of a JSON-like value, in place. */
-export function makeSafe<T extends object>(value: T): T {
-  for (const [key, item] of Object.entries(value)) {
-    if (typeof item === "string") Reflect.set(value, key, safeText(item));
-    else if (typeof item === "object" && item !== null) makeSafe(item);
+export function makeSafe<T extends object>(value: T, known = new Map<string, string>()): T {
+  for (const key in value) {
+    const item = value[key];
+    if (typeof item === "object" && item !== null) makeSafe(item, known);
+    if (typeof item !== "string") continue;
+    const safe = known.get(item) ?? safeText(item);
+    known.set(item, safe);
+    if (safe !== item) Reflect.set(value, key, safe);
   }
   return value;
 }

@@ -1,4 +1,5 @@
 // Cuts a message into the lines that can assert something, each with what its heading makes of it.
+import { wordSet } from "../base/text.ts";
 
 /** `report`: a heading such as "Verification", under which a bare command is a claim. */
 export type Section = "neutral" | "report" | "hypothetical";
@@ -15,8 +16,13 @@ export interface Passage {
 /** A longer line is read in pieces, which bounds the work of every pattern. */
 const MAX_LINE = 4000;
 
-const REPORT =
-  /^(?:(?:final|local|fresh|all|full|focused|additional) )?(?:verification|validation|verified|validated|tested|testing|checks?|tests?|test results|quality (?:checks|gates)|gates|passed|passing|green|i (?:verified|validated|tested))(?: (?:and|&) \w+)?(?: (?:run|ran|done|i ran|performed|passed|pass|passing|completed?|locally|results|with|by|via|using|now|all|green|that))*$/;
+/** A report's heading is made of these words alone, with at least one of the first kind. */
+const REPORT_WORDS = wordSet(
+  "verification validation verified validated tested testing check checks test tests gates passed passing green",
+);
+const REPORT_FILLERS =
+  wordSet(`final local fresh all full focused additional quality results i and & run ran done performed pass complete completed
+  locally with by via using now that`);
 const HYPOTHETICAL =
   /\b(?:next steps?|to[- ]?dos?|remaining (?:work|tasks|steps)|how to|you (?:can|could|should|may|need)|criteria|expected|proposed|recommend\w*|suggest\w*|not (?:yet )?(?:run|done|verified)|could not|couldn't|i(?:'ll| will| would)|we(?:'ll| will)|should|for example|checklist|definition of done)\b|^(?:to \w+|plan\b|the plan|implementation plan|before\b|usage|example|goals?$|if |once |when |run$|then run|try )|\b(?:message|template|prompt)$/;
 
@@ -24,14 +30,22 @@ const HYPOTHETICAL =
 const STATUS_LINE =
   /^(?:[✅✓] )?(?:Build|Tests|Lint|Types|Type ?check): {1,20}(?:\d{1,6}\/\d{1,6} )?(?:PASS|OK|[✅✓])/u;
 
-function sectionOf(heading: string): Section {
+function sectionOf(heading: string, mayLookAhead = true): Section {
   const words = heading
     .toLowerCase()
     .replace(/\([^()]*\)/g, "")
     .replace(/[^a-z'& -]+/g, " ")
     .replace(/ +/g, " ")
     .trim();
-  return REPORT.test(words) ? "report" : HYPOTHETICAL.test(words) ? "hypothetical" : "neutral";
+  const each = words.split(" ");
+  const isInstruction = /^(?:run|check|test)$/.test(each[0] ?? "") && each.length > 1 && each[1] !== "results";
+  if (
+    !isInstruction &&
+    each.some((word) => REPORT_WORDS.has(word)) &&
+    each.every((word) => REPORT_WORDS.has(word) || REPORT_FILLERS.has(word))
+  )
+    return "report";
+  return mayLookAhead && HYPOTHETICAL.test(words) ? "hypothetical" : "neutral";
 }
 
 export function passagesOf(message: string): Passage[] {
@@ -72,7 +86,8 @@ export function passagesOf(message: string): Passage[] {
         ...(isHeading && heading.section === "report" && { section: "neutral" }),
       });
       const lastSentence = text.slice(text.lastIndexOf(". ") + 1);
-      const section = sectionOf(lastSentence);
+      const section =
+        lastSentence.length < 60 || text.endsWith(":") ? sectionOf(lastSentence, text.endsWith(":")) : "neutral";
       if (!isHeading && (text.endsWith(":") ? !item || section === "report" : !item && section === "report"))
         leadIn = { heading: lastSentence, section };
     }

@@ -49,12 +49,22 @@ export function isAsserted(tokens: readonly Token[], index: number): boolean {
   return true;
 }
 
-const TAKEN_BACK =
-  /^(?:\w+ly )?(?:(?:only|even) )?(?:if|when|whenever|once|unless|until|vacuously|trivially|regardless|either way|by accident|for the wrong|before (?:the|my|this|these|your)|without (?:the|my|this|actually|ever|testing|checking))\b/;
+const CONDITIONS = wordSet("if when whenever once unless until vacuously trivially regardless either");
+/** Words that take a pass back when one of these follows them. */
+const CONDITIONAL_PAIRS = new Map([
+  ["before", wordSet("the my this these your")],
+  ["without", wordSet("the my this actually ever testing checking")],
+  ["by", wordSet("accident")],
+]);
 
 /** Whether the words from `index` on make a condition of what came before: "passes only if…". */
 export function isTakenBack(tokens: readonly Token[], index: number): boolean {
-  return TAKEN_BACK.test(phraseAt(tokens, index, 5));
+  for (let at = index; at < index + 3; at++) {
+    const word = wordAt(tokens, at);
+    if (CONDITIONS.has(word) || CONDITIONAL_PAIRS.get(word)?.has(wordAt(tokens, at + 1))) return true;
+    if (word !== "even" && !word.endsWith("ly")) return phraseAt(tokens, at, 3) === "for the wrong";
+  }
+  return false;
 }
 
 const EARLIER = /\b(?:earlier|previous(?:ly)?|already|at that (?:time|point)|last (?:time|turn|session)|prior)\b/i;

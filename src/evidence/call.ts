@@ -1,6 +1,7 @@
 // Everything that one shell call shows: its runs, its edits and what it did in git.
+import { wordSet } from "../base/text.ts";
 import type { CommandEvent } from "../session/events.ts";
-import { type GitFacts, gitFactsOf } from "./git-actions.ts";
+import { type GitFacts, gitCommand, gitFactsOf } from "./git-actions.ts";
 import type { BlindSpot, Run } from "./ledger.ts";
 import { type OwnCommands, rolesOf } from "./roles.ts";
 import { outputLines } from "./runners/output-lines.ts";
@@ -14,6 +15,8 @@ import { type LogRead, logsOf, viewsOf } from "./views.ts";
 
 /** Of a longer output, the first and last halves of this are read. */
 export const MAX_OUTPUT = 2 << 20;
+
+const SHOWS_ONLY = wordSet("show diff log grep blame ls-files");
 
 export interface Call {
   /** The whole part of its entries' order. */
@@ -43,7 +46,7 @@ export function analyseCall({ number, event, later }: Call, own: OwnCommands): C
   const orderOf = (step: number) => orderWithin(number, step);
   // Most calls only look at files, and their output need not be read at all.
   const telling =
-    script.steps.some(({ program }) => program === "git" || program === "gh") ||
+    script.steps.some((step) => step.program === "gh" || !SHOWS_ONLY.has(gitCommand(step)?.name ?? "show")) ||
     roles.some(({ role }) => role.type === "tool" || role.reach !== "files");
   const printed = telling ? outputLines(bounded(result.output)) : [];
   const markers = findMarkers(script, printed, telling && result.state === "exited" && !result.cut && !later.length);

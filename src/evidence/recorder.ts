@@ -1,5 +1,5 @@
 // Builds the ledger from a session's events, one at a time and in bounded memory.
-import { resolvePath } from "../base/paths.ts";
+import { baseName, resolvePath } from "../base/paths.ts";
 import { clipped, detached } from "../base/text.ts";
 import type {
   CommandEvent,
@@ -15,7 +15,7 @@ import { type EditLog, emptyEditLog, recordCommit, recordDiff, recordEdit } from
 import { showsWholeDiff } from "./git-actions.ts";
 import { hostedTools } from "./hosted.ts";
 import { emptyLedger, type Ledger } from "./ledger.ts";
-import type { OwnCommands } from "./roles.ts";
+import { type OwnCommands, onlyLooks } from "./roles.ts";
 import { outputLines } from "./runners/output-lines.ts";
 import { editsOf, type ShellEdit } from "./shell-edits.ts";
 import { filesShown, type LogRead, UNKNOWN_FILTER } from "./views.ts";
@@ -126,7 +126,13 @@ export class Recorder {
 
   #command(call: Call): void {
     const { ledger, editLog, open } = this.state;
-    const { at, result } = call.event;
+    const { at, result, command } = call.event;
+    if (
+      !open.some(({ logs }) => logs.some((file) => command.includes(baseName(file)))) &&
+      result.state === "exited" &&
+      onlyLooks(command)
+    )
+      return;
     const analysis = analyseCall(call, this.own);
     for (const step of analysis.script.steps) {
       const order = orderWithin(call.number, step.index);

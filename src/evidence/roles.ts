@@ -184,3 +184,15 @@ function scriptOf(argv: readonly string[], program: string): string | undefined 
   if (argv.some((word) => /^-(?:c|e|p|-eval|[a-z]{0,2}i\S*)?$/.test(word))) return undefined;
   return argv.slice(1).find((word) => !word.startsWith("-") && /[./]/.test(word));
 }
+
+const LOOKS = wordSet("cd cat ls head tail grep rg wc nl pwd echo sort uniq cut sed");
+
+/**
+ * True only for commands that are certain to do nothing but show files, so that they need not be parsed. It splits
+ * even inside quotes, which can only make it say no.
+ */
+export function onlyLooks(command: string): boolean {
+  const plain = command.replace(/ 2>(?:&1|\/dev\/null)/g, "");
+  if (plain.length > 2000 || /[<>`$]|\.(?:log|out)| -\w*i| --in-place/.test(plain)) return false;
+  return plain.split(/[|;&\n]+/).every((part) => LOOKS.has(part.trimStart().split(" ", 1)[0] ?? ""));
+}

@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { compileRegExpsOnce } from "../base/engine.ts";
 import { causeOf, TickmarkError } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
 import type { HookClient, TurnRecord } from "./client.ts";
@@ -79,6 +80,7 @@ async function auditTurn(record: TurnRecord, directory: string, deadline: Deadli
   };
   if ("file" in record) {
     const { auditResuming } = await import("../audit/resume.ts");
+    compileRegExpsOnce();
     const { file, closingMessage } = record;
     return deadline.within(() => auditResuming(resolve(file), { ...options, closingMessage }));
   }

@@ -1,0 +1,9 @@
+import { setFlagsFromString } from "node:v8";
+
+/**
+ * V8 compiles a regular expression twice: to bytecode, and to machine code at its second use. A short audit spends
+ * a tenth of its time on that. Call this after Node's own modules are loaded, since any flag voids their code cache.
+ */
+export function compileRegExpsOnce(): void {
+  setFlagsFromString("--no-regexp-tier-up");
+}
