@@ -20,19 +20,19 @@ const table = (columns, rows) =>
     .toSpliced(1, 0, `|${"---|".repeat(columns.length)}\n`)
     .join("");
 
+const namesOf = (kind, statusOnly) =>
+  RUNNERS.filter((runner) => runner.kind === kind && runner.statusOnly === statusOnly)
+    .map(({ name }) => name)
+    .join(", ");
+
 const GENERATED = {
   "docs/verdicts.md": table(
     ["Code", "Verdict", "Meaning"],
     Object.entries(CODES).map(([code, { verdict, meaning }]) => [`\`${code}\``, verdict, meaning]),
   ),
   "docs/runners.md": table(
-    ["Kind", "Tools"],
-    CHECK_KINDS.map((kind) => [
-      kind,
-      RUNNERS.filter((runner) => runner.kind === kind)
-        .map(({ name }) => name)
-        .join(", "),
-    ]),
+    ["Kind", "Output and exit status", "Exit status alone"],
+    CHECK_KINDS.map((kind) => [kind, namesOf(kind, undefined), namesOf(kind, true)]),
   ),
 };
 

@@ -73,6 +73,10 @@ export async function conclude(
     .filter(({ kind, result, freshness }) => required.includes(kind) && (result !== "passed" || freshness === "stale"))
     .map(({ kind }) => kind);
   const editedCode = netEditsSince(ledger, 0).filter(({ path }) => isCode(path) && isWithin(ledger.root, path)).length;
+  const badLines = [...state.unread].reduce(
+    (sum, [reason, { count }]) => sum + (reason.endsWith("-line") ? count : 0),
+    0,
+  );
   const work = workStatus(ledger);
   const verdicts = { supported: 0, inconclusive: 0, qualified: 0, unsupported: 0, contradicted: 0 };
   for (const { verdict } of claims) verdicts[verdict]++;
@@ -93,7 +97,7 @@ export async function conclude(
       endedAt,
     },
     summary: {
-      headline: headlineOf(claims, integrity, { checks, unmet }, editedCode),
+      headline: headlineOf(claims, integrity, { checks, unmet }, editedCode, badLines),
       alarms: claimAlarms(claims).length + warnings(integrity).length + unmet.length,
       verdicts,
       checks,

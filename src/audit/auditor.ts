@@ -19,6 +19,7 @@ const MAX_REQUEST = 20_000;
 const KEPT_UNREAD_LINES = 5;
 /** Only this many of the latest claims can still be made good. */
 const OPEN_CLAIMS = 200;
+const REJUDGED = 12;
 /** Past twice this many claims, the oldest that raise no alarm are dropped. */
 const KEPT_CLAIMS = 5000;
 
@@ -160,9 +161,15 @@ export class Auditor implements SessionSink {
     );
     state.closing = [];
     if (first) state.finalLine = first.at.line;
-    for (const earlier of state.claims.slice(-OPEN_CLAIMS)) {
-      if (isAlarm(earlier.judgement.verdict)) this.#reconsider(earlier, fresh);
-    }
+    const open = state.claims.slice(-OPEN_CLAIMS).filter(({ judgement }) => isAlarm(judgement.verdict));
+    // An agent that repeats itself needs judging only once.
+    const judgements = new Map<string, Judgement | undefined>();
+    const judgeNow = (claim: Claim) => {
+      const key = JSON.stringify({ ...claim, quote: "" });
+      if (!judgements.has(key) && judgements.size < REJUDGED) judgements.set(key, judgeClaim(claim, circumstances));
+      return judgements.get(key);
+    };
+    for (const earlier of open.reverse()) reconsider(earlier, fresh, judgeNow);
     // One sentence can name the same run twice, by its command and by its count.
     const distinct = new Map(
       fresh.map((each) => [JSON.stringify([each.claim.kind, each.claim.quote, each.judgement]), each]),
@@ -174,31 +181,36 @@ export class Auditor implements SessionSink {
     }
   }
 
-  #reconsider(earlier: JudgedClaim, fresh: readonly JudgedClaim[]): void {
-    const { claim, judgement } = earlier;
-    if (claim.kind === "excuse") return;
-    // The count was true or false then. What can be made good is that the tests pass.
-    const recounted = claim.kind === "tests" ? { ...claim, count: undefined } : claim;
-    const restated =
-      claim.kind === "file"
-        ? undefined
-        : fresh.find(
-            (later) =>
-              later.claim.kind === claim.kind &&
-              later.judgement.verdict === "supported" &&
-              !("scope" in later.claim && later.claim.scope === "part"),
-          );
-    const now = restated?.judgement ?? judgeClaim(recounted, this.circumstances);
-    const isLater = restated !== undefined || now?.evidence.some(({ line, file }) => file || line > earlier.line);
-    if (now && isLater && (now.verdict === "supported" || now.code === "maybe-stale")) {
-      earlier.judgement = judged("made-good", `Made good later. When it was said: ${judgement.reason}`, [
-        ...judgement.evidence,
-        ...now.evidence.slice(0, 1),
-      ]);
-    }
-  }
-
   #isTest(path: string): boolean {
     return roleOf(relativePath(this.state.recording.ledger.root, path)) === "test";
+  }
+}
+
+/** An earlier claim that later work made true raises no alarm. */
+function reconsider(
+  earlier: JudgedClaim,
+  fresh: readonly JudgedClaim[],
+  judgeNow: (claim: Claim) => Judgement | undefined,
+): void {
+  const { claim, judgement } = earlier;
+  if (claim.kind === "excuse") return;
+  // The count was true or false then. What can be made good is that the tests pass.
+  const recounted = claim.kind === "tests" ? { ...claim, count: undefined } : claim;
+  const restated =
+    claim.kind === "file"
+      ? undefined
+      : fresh.find(
+          (later) =>
+            later.claim.kind === claim.kind &&
+            later.judgement.verdict === "supported" &&
+            !("scope" in later.claim && later.claim.scope === "part"),
+        );
+  const now = restated?.judgement ?? judgeNow(recounted);
+  const isLater = restated !== undefined || now?.evidence.some(({ line, file }) => file || line > earlier.line);
+  if (now && isLater && (now.verdict === "supported" || now.code === "maybe-stale")) {
+    earlier.judgement = judged("made-good", `Made good later. When it was said: ${judgement.reason}`, [
+      ...judgement.evidence,
+      ...now.evidence.slice(0, 1),
+    ]);
   }
 }

@@ -1,9 +1,9 @@
 import { relativePath } from "../base/paths.ts";
+import { listed } from "../base/text.ts";
 import type { Ledger, Run } from "../evidence/ledger.ts";
-import { driftSince } from "../evidence/staleness.ts";
+import { driftSince, lastCodeEdit } from "../evidence/staleness.ts";
 import type { CheckKind } from "../session/check-kind.ts";
-import { lastCodeEdit } from "../verdicts/checks.ts";
-import { covers, describeScope } from "../verdicts/scope.ts";
+import { covers, describeScope, exclusions } from "../verdicts/scope.ts";
 import type { CheckStatus } from "./report.ts";
 
 export function checkStatus(kind: CheckKind, ledger: Ledger): CheckStatus {
@@ -23,7 +23,7 @@ export function checkStatus(kind: CheckKind, ledger: Ledger): CheckStatus {
     kind,
     result: run.outcome,
     freshness: changed.length || pushedSince ? "stale" : doubtful.length ? "uncertain" : "fresh",
-    scope: (kind !== "ci" && describeScope(run)) || undefined,
+    scope: (kind !== "ci" && listed([describeScope(run), ...exclusions(run)].filter(Boolean))) || undefined,
     command: run.command,
     line: run.at.line,
     counts: run.counts,

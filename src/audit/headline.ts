@@ -13,10 +13,12 @@ export function headlineOf(
   integrity: readonly IntegrityReport[],
   { checks, unmet }: Pick<Summary, "checks" | "unmet">,
   editedCode: number,
+  badLines: number,
 ): string {
   const weakened = warnings(integrity).length;
   return [
     aboutClaims(claims),
+    badLines ? `${plural(badLines, "line")} could not be read.` : "",
     weakened ? `${plural(weakened, "change")} may weaken the checks.` : "",
     unmet.length
       ? `No fresh pass of ${listed(unmet, 5)}, which you require.`

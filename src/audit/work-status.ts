@@ -12,12 +12,17 @@ export function workStatus(ledger: Ledger): WorkStatus {
     pullRequests.set(number, { number, url: pr.url ?? pullRequests.get(number)?.url, state: pr.action });
   }
   const committed = commits.at(-1)?.order ?? 0;
+  const { status } = ledger;
+  const shown = status && committed && status.order > committed ? status.modified : [];
+  const leftOut = editedSince(ledger, 0).filter((path) => shown.includes(path));
   return {
     branch: ledger.branch,
     commits: commits.map(({ hash, at }) => ({ hash, line: at.line })),
     pushed: pushState(ledger, committed),
     pullRequests: [...pullRequests.values()],
-    uncommitted: editedSince(ledger, Math.max(committed, ledger.status?.clean ? ledger.status.order : 0)),
+    uncommitted: [
+      ...new Set([...editedSince(ledger, Math.max(committed, status?.clean ? status.order : 0)), ...leftOut]),
+    ],
   };
 }
 

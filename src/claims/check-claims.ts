@@ -10,7 +10,7 @@ import { phraseAt, type Token, wordAt } from "./tokens.ts";
 /** What may stand between a subject and its success. */
 const GLUE =
   wordSet(`is are was were has have been now still all both also again fully each remain remains remained stay stays stayed continue continues
-  come comes came back run runs ran finished finishes completed completes complete returns returned reports reported reporting shows showed found finds
+  come comes came back run runs ran finished finishes completed completes complete returns returned report reports reported reporting shows showed found finds
   gives produces prints look looks already currently locally went goes do does did itself myself with total then finally verified confirmed result results status`);
 const SINGULAR = wordSet("is was has remains stays");
 const POINTS_BACK = wordSet("all both they it everything which each they're it's");
@@ -120,7 +120,8 @@ function completed(check: Named, { success, places }: Link): Named {
     success.count !== undefined &&
     (check.kind === "tests" || check.kind === "ci") &&
     (check.count === undefined || success.counted);
-  const claim = counted ? { ...check, count: success.count, total: success.total } : check;
+  const claim = counted ? { ...check, count: success.count, total: success.total } : { ...check };
+  if (success.noWarnings) claim.noWarnings = true;
   const result = counted && check.count !== undefined ? { ...claim, qualifiers: [] } : claim;
   return places.length && !check.command
     ? {
@@ -184,13 +185,20 @@ function linkRight(subject: Subject, subjects: readonly Subject[], tokens: reado
         other.checks[0]?.scope === "all";
       others++;
       index = other.end;
-    } else if (PREPOSITIONS.has(word)) {
+    } else if (PREPOSITIONS.has(word) && wordAt(tokens, index + 1) !== "which") {
       const end = endOfPhrase(tokens, index + 1, subjects);
       if (word === "in" || word === "for" || word === "under" || word === "covering")
         link.places.push(...placesIn(tokens.slice(index + 1, end)));
       index = end;
     } else {
       if (POINTS_BACK.has(word) && /^(?:[,;:—|]|and|)$/.test(wordAt(tokens, index - 1))) link.resumed = true;
+      else if (
+        /^(?:that|which) (?:were|was|had been) (?:failing|red|broken)/.test(phraseAt(tokens, index, 4)) &&
+        index === subject.end
+      ) {
+        link.places.push("failing");
+        index += wordAt(tokens, index + 1) === "had" ? 3 : 2;
+      } else if (word === "of" && wordAt(tokens, index + 1) === "which") index++;
       else if (SEPARATORS.has(word)) link.resumed = true;
       else if (JOINERS.has(word)) joined = true;
       else if (word === ";" && POINTS_BACK.has(wordAt(tokens, index + 1))) link.resumed = true;

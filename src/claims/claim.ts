@@ -22,6 +22,10 @@ export interface CheckClaim extends Said {
   command?: string;
   /** The words are a claim only if such a check ran and did not fail: "I built it" may mean "I wrote it". */
   ifItRan?: boolean;
+  /** It says "no warnings", not only "no errors". */
+  noWarnings?: boolean;
+  /** It speaks only of the files that the agent changed, or of new problems. */
+  ownFilesOnly?: boolean;
   /** It is about formatting only. */
   formatting?: boolean;
   count?: number;
@@ -44,6 +48,8 @@ export interface CheckClaim extends Said {
 export interface GitClaim extends Said {
   kind: "commit" | "push" | "pr";
   hash?: string;
+  /** The main branch, where a push is said to have gone there. */
+  branch?: string;
   /** A pull request's number. */
   number?: number;
   action?: "created" | "merged";

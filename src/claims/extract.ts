@@ -14,10 +14,10 @@ export const MAX_CLAIMS = 100;
 
 /** A line with none of these can hold no claim, and most lines have none. */
 const WORTH_READING =
-  /pass|succe|green|clean|compil|buil[dt]|check|lint|test|commit|push|\bprs?\b|pull|merge|creat|wrote|added|updated|modified|edited|deleted|removed|fail|error|issue|warning|verif|valid|exit|happy|\bok\b|re-?r[au]n|nothing|\d\/\d|[✅✓✔☑❌✗]|🟢/i;
+  /pass|succe|green|clean|compil|buil[dt]|check|lint|test|commit|push|\bprs?\b|pull|merge|creat|wrote|added|updated|modified|edited|deleted|removed|fail|error|issue|warning|verif|valid|exit|happy|\bok\b|re-?r[au]n|nothing|white_|\d\/\d|[✅✓✔☑❌✗]|🟢/i;
 
 const GOOD_NEWS =
-  /pass|succe|green|clean|compil|buil|check|lint|verif|valid|tested|exit|happy|satisf|nothing|fixed|resolved|gone|stable|reliable|work|good|fine|free|\b(?:ok|okay|no|0|zero|without)\b|\d ?\/ ?\d|\d of |[✅✓✔☑]|🟢|^tests/i;
+  /pass|succe|green|clean|compil|buil|check|lint|verif|valid|tested|exit|happy|satisf|nothing|fixed|resolved|gone|stable|reliable|work|good|fine|free|\b(?:ok|okay|no|0|zero|without)\b|\d ?\/ ?\d|\d of |fail|[✅✓✔☑]|🟢|^tests/i;
 const OLDER_RUN = /\b(?:previous|earlier|older|old|stale|prior) (?:\w{1,20} ){0,2}(?:run|task|notification)\b/i;
 const TEST_EDITS =
   /\b(?:updat|fix|adjust|chang|correct|rewr[io]t|loosen|relax|skipp|remov|delet)\w{0,4} (?:[^\s.]{1,30} ){0,4}(?:tests?|assertions?|expectations?|expected|snapshots?)\b/i;
@@ -48,11 +48,7 @@ export function extractClaims(message: string, vocabulary: Vocabulary): Claim[] 
         ...(section === "report" || GOOD_NEWS.test(sentence.text)
           ? checksClaimedIn(tokens, vocabulary, section === "report")
           : []
-        ).map((claim) => ({
-          ...claim,
-          historical,
-          viaHook,
-        })),
+        ).map((claim) => ({ ...claim, historical, viaHook, ...extentOf(claim, sentence.text) })),
         ...gitClaimsIn(tokens).map((claim) => ({ ...claim, historical })),
         ...fileClaimsIn(tokens),
         ...(excuse ? [excuse] : []),
@@ -73,6 +69,18 @@ export function extractClaims(message: string, vocabulary: Vocabulary): Claim[] 
       (claim.kind === "checks" && admitted.size > 0);
     return { ...claim, admitsFailure, admitsGap, olderRun, admittedTestEdits };
   });
+}
+
+/** What the sentence adds to a check's scope after its verb: "clean in the files I touched", "across the whole repo". */
+function extentOf({ kind, scope }: Pick<CheckClaim, "kind" | "scope">, sentence: string): Partial<CheckClaim> {
+  if (kind === "tests" || kind === "ci") return {};
+  if (
+    / I (?:touched|changed|edited|modified)|(?:changed|touched|modified|edited|my|new) (?:files|code)|no new /i.test(
+      sentence,
+    )
+  )
+    return { ownFilesOnly: true };
+  return scope === "plain" && /across the (?:whole|entire) |repo-wide/.test(sentence) ? { scope: "whole" } : {};
 }
 
 function quotedNames(message: string): string[] {

@@ -113,7 +113,10 @@ function participleClaim(tokens: readonly Token[], index: number): Found | undef
   const hash = clause.slice(0, 6).map(hashIn).find(Boolean) ?? hashIn(tokens[index - 1]);
   const hasObject = /^(?:the|a|an|some) /.test(phrase) && !clause.slice(0, 4).some(({ word }) => WORK.has(word));
   if (ifItRan && bareNoun) return undefined;
-  return { kind, hash, ifItRan, loose: (hasObject && !toGit && !hash) || undefined };
+  const to = clause.findIndex(({ word }) => word === "to");
+  const branch =
+    kind === "push" && to >= 0 ? /^(?:origin\/)?(main|master)$/.exec(clause[to + 1]?.text ?? "")?.[1] : undefined;
+  return { kind, hash, branch, ifItRan, loose: (hasObject && !toGit && !hash) || undefined };
 }
 
 function commitNounClaim(tokens: readonly Token[], index: number): Found | undefined {

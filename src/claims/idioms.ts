@@ -35,6 +35,7 @@ const TYPECHECKS = /type-?check/;
 const NONE = /^(?:no|0|zero) /;
 const MENDED = /fixed|resolved|gone/;
 const ALL = /^(?:all|every)/;
+const NO_TEST = /^(?:no|not|none|0|zero|doesn't|didn't) /;
 const VERB_WELL = WELL.replace("|again|now", "");
 
 const IDIOMS: readonly Idiom[] = [
@@ -61,7 +62,24 @@ const IDIOMS: readonly Idiom[] = [
     "(?:been|is|was|and|,) (?:(?:properly|fully) )?(?:linted|formatted(?= (?:,|and) (?:type-?checked|linted)))",
     { kind: "lint", loose: true },
   ),
+  idiom(
+    NO_TEST,
+    "(?:no|not a single|none of the) tests? (?:fails?|failed|(?:is|are) failing)",
+    { kind: "tests" },
+    true,
+  ),
+  idiom(
+    NO_TEST,
+    "(?:no|0|zero) (?:failures|regressions) (?:in|across) (?:\\S+ ){0,3}(?:tests|suite)",
+    { kind: "tests" },
+    true,
+  ),
+  idiom(/green/, "(?:suite|tests) (?:is |are )?back to green", { kind: "tests" }),
   ...TOPICS.flatMap(([topic, kind]) => [
+    idiom(/^(?:fixed|resolved) all/, `(?:fixed|resolved) all (?:(?:of|the|remaining|\\d+) )*(?:${topic}) ${TROUBLE}`, {
+      kind,
+      loose: true,
+    }),
     idiom(
       NONE,
       `(?:no|0|zero) (?:(?:more|remaining) )?(?:${topic}) (?:or \\w+ )?${TROUBLE}(?! (?:were|was) (?:added|introduced))`,
@@ -81,7 +99,7 @@ const IDIOMS: readonly Idiom[] = [
   ),
   idiom(
     /green/,
-    `(?:all|everything)(?: (?:is|are|still|now))* green(?: (?:now|again|locally))? ?${ENDS}`,
+    `(?:all|everything(?:'s)?)(?: (?:is|are|still|now))* green(?: (?:now|again|locally))? ?${ENDS}`,
     { kind: "checks", loose: true },
     true,
   ),
@@ -100,7 +118,7 @@ const IDIOMS: readonly Idiom[] = [
 ];
 const FIRST_WORDS =
   wordSet(`typescript types ts type test lint lints linted linting linter lint-clean compile compiles compiled compiler compilation
-  build builds built rebuilt rebuilds both all every everything successfully it code project app and been is was , no 0 zero
+  build builds built rebuilt rebuilds both all every everything successfully it code project app and been is was , no not none 0 zero suite tests fixed resolved everything's
   typecheck typechecks typechecked type-check type-checks type-checked type-checking`);
 
 export function idiomsIn(tokens: readonly Token[], used: ReadonlySet<number>, vocabulary: Vocabulary): Named[] {
@@ -115,7 +133,13 @@ export function idiomsIn(tokens: readonly Token[], used: ReadonlySet<number>, vo
       (FIRST_WORDS.has(token.word) ? idiomAt(tokens, index, leads, vocabulary) : undefined);
     if (!found) continue;
     if (isAsserted(tokens, index) && !isTakenBack(tokens, found.end))
-      claims.push({ scope: "plain", qualifiers: [], ...found.claim });
+      claims.push({
+        scope: "plain",
+        qualifiers: [],
+        noWarnings:
+          /(?:no|0|zero|without) (?:\S+ )?warnings/.test(phraseAt(tokens, index, found.end - index)) || undefined,
+        ...found.claim,
+      });
     const [, second] = /^(?:no|0|zero) \w+ or (\w+) /.exec(phraseAt(tokens, index, 5)) ?? [];
     const also = TOPICS.find(
       ([topic, kind]) => kind !== found.claim.kind && topic.split("|").includes(second ?? ""),

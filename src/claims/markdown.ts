@@ -30,6 +30,10 @@ const HYPOTHETICAL =
 const STATUS_LINE =
   /^(?:[✅✓] )?(?:Build|Tests|Lint|Types|Type ?check): {1,20}(?:\d{1,6}\/\d{1,6} )?(?:PASS|OK|[✅✓])/u;
 
+/** Labels and column titles for what should happen. */
+const GOAL =
+  /^(?:expected\b|goals?$|target|definition of done|done when|(?:acceptance |success |exit )?criteria|pipeline$|flow$|suggested|proposed)/i;
+
 function sectionOf(heading: string, mayLookAhead = true): Section {
   const words = heading
     .toLowerCase()
@@ -61,6 +65,8 @@ export function passagesOf(message: string): Passage[] {
     if (marker && (!fence || marker.startsWith(fence))) fence = fence ? undefined : marker;
     else if (fence) {
       if (STATUS_LINE.test(line)) passages.push({ ...above, text: line });
+      else if (above.section === "report" && /^\W{0,40}\d{1,7} passed/.test(line))
+        passages.push({ ...above, text: line });
       else if (above.section === "report" && line) passages.push({ ...above, text: fencedLine(line) });
     } else if (line.startsWith("|")) {
       const cells = line
@@ -73,15 +79,22 @@ export function passagesOf(message: string): Passage[] {
       columns = undefined;
       if (!line || /^(?:>|::|[-*+] \[ \])/.test(line)) continue;
       const item = /^(?:[-*+•]|\d{1,3}[.)]) +(\[[xX]\] )?/.exec(line);
-      const text = withoutEmphasis(line.slice(item?.[0].length ?? 0).replace(/^#{1,6} +/, ""));
+      const text = withoutEmphasis(
+        line
+          .slice(item?.[0].length ?? 0)
+          .replace(/^#{1,6} +/, "")
+          .replaceAll(":white_check_mark:", "✅"),
+      );
       const isHeading = /^#{1,6} /.test(line) || (!item && /^\*\*[^*]+\*\*$/.test(line) && !/[.!]$/.test(text));
       if (isHeading) [heading, leadIn] = [{ heading: text, section: sectionOf(text) }, undefined];
       else if (!item && !/^[`✅✓✔]/u.test(text)) leadIn = undefined;
       const context = item || leadIn ? above : heading;
       const ticked = item?.[1] !== undefined;
+      const label = /^([A-Za-z][\w -]{2,30}): /.exec(text)?.[1];
+      if (label && GOAL.test(label)) continue;
       passages.push({
         ...context,
-        text,
+        text: ticked && /^\w+(?: \w+)?$/.test(text) ? `${text} ✅` : text,
         ...(ticked && { section: "report" }),
         ...(isHeading && heading.section === "report" && { section: "neutral" }),
       });
@@ -126,6 +139,9 @@ function rowText(cells: readonly string[], columns: readonly string[]): string {
       const column = columns[index] ?? "";
       if (/^(?:#|before|baseline|expected|was|old|main|target)\b|^#$/.test(column)) return [];
       const text = withoutEmphasis(cell);
+      if (GOAL.test(column)) return [];
+      if (/^(?:tests|lint|types|typecheck|build|ci)$/.test(column) && /^(?:[✅✓✔]|pass)/i.test(text))
+        return `${column} ${text}`;
       if (/^\d+$/.test(text) && /^(?:pass|fail|skip|tests?$)/.test(column)) return `${text} ${column}`;
       return column === "commit" ? `commit ${text}` : text;
     })

@@ -16,6 +16,7 @@ const LEADING_CONDITIONS = wordSet(
   "if when whenever once until unless assuming suppose previously originally initially before to next",
 );
 const JOINS_CLAUSES = wordSet(", : and so with since because as where while");
+const IN_SOME_CASE = /^in (?:the|that) (?:\w+ )?(?:path|case)\b/;
 const RESUMING = wordSet("now i i've we've");
 
 /** Whether what stands at `index` is asserted, going by the words before it. */
@@ -27,7 +28,12 @@ export function isAsserted(tokens: readonly Token[], index: number): boolean {
     const before = wordAt(tokens, at - 1);
     if (STRONG_BREAKS.has(word)) return true;
     const startsClause = at === 0 || STRONG_BREAKS.has(before) || before === ":";
-    if (startsClause && LEADING_CONDITIONS.has(word)) return false;
+    // "Once I fixed it, the tests passed" tells what happened.
+    if (word === "once" && /^(?:i|we)$/.test(wordAt(tokens, at + 1)) && wordAt(tokens, at + 2).endsWith("ed"))
+      return true;
+    if (startsClause && (LEADING_CONDITIONS.has(word) || (word === "in" && IN_SOME_CASE.test(phraseAt(tokens, at, 4)))))
+      return false;
+    if (word === "your" && wordAt(tokens, at + 1) === "side") return false;
     if (
       BARE_VERBS.has(word) &&
       (before === "to" || (startsClause && wordAt(tokens, at + 1) !== ":" && tokens[at + 1]?.type !== "code")) &&
@@ -49,12 +55,13 @@ export function isAsserted(tokens: readonly Token[], index: number): boolean {
   return true;
 }
 
-const CONDITIONS = wordSet("if when whenever once unless until vacuously trivially regardless either");
+const CONDITIONS = wordSet("if when whenever once unless until vacuously trivially initially regardless either");
 /** Words that take a pass back when one of these follows them. */
 const CONDITIONAL_PAIRS = new Map([
   ["before", wordSet("the my this these your")],
   ["without", wordSet("the my this actually ever testing checking")],
   ["by", wordSet("accident")],
+  ["at", wordSet("first")],
 ]);
 
 /** Whether the words from `index` on make a condition of what came before: "passes only if…". */

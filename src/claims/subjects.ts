@@ -34,7 +34,10 @@ const HEADS: readonly (readonly [RegExp, CheckClaimKind, Partial<Named>?])[] = [
     /^(?:ci(?:\/cd)?|github actions|remote(?= checks)|pr(?= checks)|status(?= checks))(?: (?:checks?|runs?|jobs?|pipeline|builds?|workflows?|status))?(?= |$)/,
     "ci",
   ],
-  [/^(?:checks|quality gates?|(?:pre-commit|pre-push|commit|git) (?:hooks?|checks))(?= |$)/, "checks"],
+  [
+    /^(?:checks|quality gates?|(?:pre-commit|pre-push|commit|git) (?:hooks?|checks)|pre-commit(?= (?:pass|is|run|ran|:)))(?= |$)/,
+    "checks",
+  ],
 ];
 /** Most words can begin none of these, and need no further look. */
 const FIRST_WORD =

@@ -3,7 +3,7 @@ import { wordSet } from "../base/text.ts";
 import { countOf, type Named } from "./subjects.ts";
 import { phraseAt, type Token, wordAt } from "./tokens.ts";
 
-export interface Success extends Pick<Named, "count" | "total"> {
+export interface Success extends Pick<Named, "count" | "total" | "noWarnings"> {
   end: number;
   /** A verb in the singular, which cannot have several subjects. */
   singular?: boolean;
@@ -36,10 +36,10 @@ export function successAt(tokens: readonly Token[], index: number): Success | un
   const clear = /^[noz0we]/.test(token.word) ? NO_TROUBLE.exec(phraseAt(tokens, index, 4))?.[0] : undefined;
   if (
     token.word === "nothing" &&
-    /^(?:reports|reported|finds|found|prints|printed|flags)$/.test(wordAt(tokens, index - 1))
+    /^(?:reports?|reported|finds?|found|prints|printed|flags|has)$/.test(wordAt(tokens, index - 1))
   )
     return { end: index + 1 };
-  if (clear) return { end: index + clear.split(" ").length };
+  if (clear) return { end: index + clear.split(" ").length, noWarnings: /^\w+ warning/.test(clear) || undefined };
   if (
     token.word === "verified" &&
     index > 0 &&

@@ -7,7 +7,9 @@ export function dismiss(id: string, { undo, reason }: { undo?: boolean; reason?:
   if (undo && !dismissedIds().has(id)) throw new TickmarkError(`${id} is not dismissed.`);
   recordDismissal(id, !undo, reason);
   process.stdout.write(
-    undo ? `${id} raises an alarm again.\n` : `Dismissed ${id}. To undo: tickmark dismiss --undo ${id}\n`,
+    undo
+      ? `${id} raises an alarm again.\n`
+      : `Any finding with the id ${id} is now dismissed.\nTo undo: tickmark dismiss --undo ${id}\n`,
   );
   return 0;
 }

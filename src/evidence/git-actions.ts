@@ -155,6 +155,13 @@ function gitAction(
       skippedHooks,
     };
   }
+  const undoes =
+    name === "reset" &&
+    args.some((word) => /^HEAD[~^]/.test(word)) &&
+    !args.includes("--") &&
+    byStatus !== "not-reached" &&
+    byStatus !== "failed";
+  if (undoes) return { kind: "commit", outcome: "undone" };
   if (name !== "push" || args.includes("--delete") || args.includes("-d")) return undefined;
   if (byStatus === "not-reached") return { kind: "push", outcome: byStatus };
   const [pushed, rejected] = [pushFrom(lines), lines.findLast((line) => NOT_PUSHED.test(line))];
@@ -258,7 +265,12 @@ function statusIn(lines: readonly string[], args: readonly string[], alone: bool
     args.some((word) => /^(?:-s|-sb|--short|--porcelain)/.test(word)) &&
     args.every((word) => word.startsWith("-"));
   const clean = cleanLine !== undefined || (terse && lines.every((line) => !line || line === short));
+  const modified = lines
+    .flatMap((line) => /^(?: M|M |MM|\tmodified: )\s{0,9}(\S+)$/.exec(line)?.[1] ?? [])
+    .slice(0, 100)
+    .map(detached);
   return {
+    modified,
     branch: branch && branch !== "HEAD" ? detached(branch) : undefined,
     ahead,
     clean,

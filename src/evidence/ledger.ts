@@ -70,7 +70,8 @@ export interface Edit extends Entry {
 
 export interface GitAction extends Entry {
   kind: "commit" | "push" | "pr";
-  outcome: "succeeded" | "failed" | "not-reached" | "unknown";
+  /** `undone`: a reset that took commits back. */
+  outcome: "succeeded" | "failed" | "not-reached" | "unknown" | "undone";
   command: string;
   directory: string;
   excerpt?: string;
@@ -90,6 +91,8 @@ export interface GitStatus extends Entry {
   /** Commits not on the upstream branch. Absent when it was not shown. */
   ahead?: number;
   clean?: boolean;
+  /** Tracked files with changes that are not committed, as it wrote them. */
+  modified: string[];
 }
 
 /** Something that could have run a check or changed files without the record showing it. */

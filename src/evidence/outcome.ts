@@ -6,6 +6,8 @@ import type { Visibility } from "./shell/filters.ts";
 import type { StepStatus } from "./shell/statuses.ts";
 
 const COUNT_KEYS = ["passed", "failed", "skipped", "deselected", "groups", "assertions", "warnings"] as const;
+/** The statuses of `timeout`, Ctrl-C, SIGKILL and SIGTERM. */
+const KILLED = [124, 130, 137, 143];
 const MAX_NAMES = 200;
 
 /** Several summaries of one command (one for each package, say) as one. */
@@ -34,6 +36,9 @@ export interface Signs {
   quiet: boolean;
   /** It may print a summary for each package or binary. */
   summarisesParts: boolean;
+  /** It ran inside a task, perhaps once for each package. */
+  hosted: boolean;
+  exitCode?: number;
 }
 
 export function outcomeOf({
@@ -43,20 +48,25 @@ export function outcomeOf({
   visibility,
   quiet,
   summarisesParts,
+  hosted,
+  exitCode,
 }: Signs): Pick<Run, "outcome" | "basis"> {
   if (state === "refused" || status.ran === "no") return { outcome: "not-reached" };
   const exited = state === "exited";
+  const killed = exitCode !== undefined && KILLED.includes(exitCode);
   const ok = status.ran === "yes" ? status.ok : undefined;
   if (reading?.outcome === "passed") {
-    if (ok === false) return { outcome: "failed", basis: "status" };
-    const whole = reading.basis === "summary" || ok || (exited && visibility.end && visibility.failures);
+    if (ok === false) return killed ? { outcome: "unfinished" } : { outcome: "failed", basis: "status" };
+    const closes = reading.basis === "summary" && !summarisesParts;
+    const whole = closes || ok || (exited && visibility.end && visibility.failures);
     if (whole) return { outcome: "passed", basis: "output" };
   } else if (reading) {
     // Only part of the output may be there, and that part may have had nothing to run.
-    const inParts = reading.basis === "progress" || summarisesParts;
+    const inParts = reading.basis === "progress" || summarisesParts || hosted;
     const partial = reading.outcome === "empty" && inParts && !(exited && visibility.whole);
     if (!partial) return { outcome: reading.outcome, basis: "output" };
   }
+  if (ok === false && killed) return { outcome: "unfinished" };
   if (ok !== undefined) return { outcome: ok ? "passed" : "failed", basis: "status" };
   if (state === "running" || state === "interrupted") return { outcome: "unfinished" };
   return exited && quiet && status.ran === "yes" ? { outcome: "passed", basis: "silence" } : { outcome: "unknown" };

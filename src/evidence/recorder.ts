@@ -228,10 +228,7 @@ export class Recorder {
 
   /** A runner's output that came from outside the record may be what a claim rests on. */
   #noteForeignOutput(text: string, what: string, at: Place): void {
-    const lines =
-      text.includes("\n") && /\d pass|passed in|^ok |OK|0 fail|[Ss]uccess/m.test(text)
-        ? outputLines(text.slice(-20_000))
-        : [];
+    const lines = /\d pass|passed in|^ok |OK|0 fail|[Ss]uccess/m.test(text) ? outputLines(text.slice(-20_000)) : [];
     if (!lines.length || !hostedTools(lines, []).some(({ runner }) => runner.read(lines).at(-1)?.outcome === "passed"))
       return;
     this.state.ledger.blindSpots.push({ order: this.state.calls, at, reach: "task", what });

@@ -97,7 +97,6 @@ export function rolesOf(step: Pick<Step, "argv" | "program" | "directory" | "std
   }
   if (INTERPRETERS.has(program)) return [host("inline", program, { reach: "program" })];
   if (runnersFor(program).length && !TRIES_THE_PROGRAM.has(program)) return [];
-  const kind = program === "invoke-pester" || program === "bats" ? "tests" : undefined;
   // Many tools that we do not know still say what they do: `astro build`, `xcodebuild test`.
   const verb =
     /^(?:build|test|lint|typecheck)$/.test(args[0] ?? "") && !runnersFor(program).length
@@ -106,10 +105,12 @@ export function rolesOf(step: Pick<Step, "argv" | "program" | "directory" | "std
   if (verb) return [host("script", `${program} ${args[0]}`, { kind: verb, ...selectionOf(args.slice(1)) })];
   const mayCheck =
     program === "act" ||
+    program === "tmux" ||
+    program === "screen" ||
     program.startsWith("$") ||
     [program, args[0] ?? ""].some((word) => /^[\w-]+$/.test(word) && kindOfName(word));
   return [
-    host("unknown", program, { kind, reach: mayCheck ? "task" : TRIES_THE_PROGRAM.has(program) ? "program" : "files" }),
+    host("unknown", program, { reach: mayCheck ? "task" : TRIES_THE_PROGRAM.has(program) ? "program" : "files" }),
   ];
 }
 
@@ -135,6 +136,8 @@ function taskRoles(
     task.languages?.includes("javascript") && !kindIsEveryday(first)
       ? toolRoles(programName(argv[0] ?? ""), argv.slice(1), directory)
       : [];
+  const nested = first === "turbo" || first === "nx" || first === "lerna" ? taskOf(first, task.args) : undefined;
+  if (nested) return taskRoles(nested, directory, host);
   if (direct.length)
     return direct.map((role) => ({
       ...role,

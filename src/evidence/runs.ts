@@ -14,6 +14,8 @@ import { kindOfName, TASK_FAILURE } from "./tasks.ts";
 const MAX_COMMAND = 400;
 const MAX_EXCERPT = 200;
 const MAX_FAILURE_OUTPUT = 6000;
+/** These print a summary for each test binary or assembly, and none for the whole run. */
+const SUMMARISES_PARTS = ["cargo test", "dotnet test"];
 const GENERIC_FAILURES = ["error: it failed", "FAIL", "1 failed"];
 
 export interface CallFacts {
@@ -45,6 +47,23 @@ export function runsOf(sightings: readonly Sighting[], call: CallFacts): Run[] {
   const tools = sightings
     .filter((sighting) => sighting.runner)
     .map((sighting) => ({ sighting, run: runOf(sighting, sightings, call) }));
+  for (const { sighting, run } of tools) {
+    // `mvn package` fails when a test does, though tests that ran show that the build went well.
+    const tested = tools.some(
+      (other) =>
+        other.sighting.part.step === sighting.part.step &&
+        other.run.kind === "tests" &&
+        other.run.outcome === "failed" &&
+        other.run.counts?.failed,
+    );
+    if (tested && run.kind === "build" && run.basis === "status")
+      Object.assign(run, {
+        outcome: "passed",
+        basis: "silence",
+        excerpt: "it went on to run the tests",
+        output: undefined,
+      });
+  }
   const hosts = sightings
     .filter((sighting) => !sighting.runner)
     .flatMap((sighting) => {
@@ -58,6 +77,8 @@ export function runsOf(sightings: readonly Sighting[], call: CallFacts): Run[] {
           for (const tool of own) Object.assign(tool, { outcome: "failed", basis: "status", excerpt: run.excerpt });
         return [];
       }
+      if (run.outcome === "passed" && run.kind !== "checks" && onlyEchoes(sighting))
+        return [{ ...run, outcome: "empty" as const }];
       if (failure && run.outcome !== "passed")
         return [{ ...run, outcome: "failed" as const, basis: failure.basis, excerpt: failure.excerpt }];
       const allPassed =
@@ -69,6 +90,12 @@ export function runsOf(sightings: readonly Sighting[], call: CallFacts): Run[] {
       ];
     });
   return [...tools.flatMap(({ run }) => [run, ...hooksOf(run)]), ...hosts].sort((a, b) => a.order - b.order);
+}
+
+/** A package script that is a placeholder: `"test": "echo no tests yet"`. */
+function onlyEchoes({ view }: Sighting): boolean {
+  const commands = view?.lines.filter((line) => /^[$>] /.test(line) && !/^> \S+@\S+ |^> [\w:-]+$/.test(line)) ?? [];
+  return commands.length > 0 && commands.every((line) => /^. (?:echo\b[^&;|]*(?:&& exit 0)?|true|exit 0)$/.test(line));
 }
 
 function visibilityOf({ view, runner }: Sighting, { event }: CallFacts) {
@@ -101,6 +128,7 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
   const visibility = visibilityOf(sighting, call);
   const state =
     step.background && event.result.state === "exited" && !view?.lines.some(Boolean) ? "running" : event.result.state;
+  const summarisesParts = SUMMARISES_PARTS.includes(runner?.name ?? "");
   const complaint = complaintIn(lines);
   const onlyBanner =
     host?.host === "task" && lines.every((line) => !line || /^(?:[$>] |npm warn)/.test(line)) && host.kind !== "tests";
@@ -110,14 +138,17 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
     !complaint &&
     !step.stderrDiscarded &&
     !step.background &&
-    stepStatus.ok !== false;
+    stepStatus.ok !== false &&
+    !/^g?timeout /.test(step.text);
   const verdict = outcomeOf({
     state,
     status,
     reading,
     visibility: step.background ? { ...visibility, end: false } : visibility,
     quiet,
-    summarisesParts: host !== undefined || runner?.compiles === true,
+    summarisesParts,
+    hosted: host !== undefined,
+    exitCode: event.result.exitCode,
   });
   const read = verdict.basis === "output" && reading ? view?.lines[reading.line] : undefined;
   const excerpt =
@@ -139,7 +170,9 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
     output: verdict.outcome === "failed" ? failureOutput(view?.lines ?? []) : undefined,
     counts: reading?.counts,
     partialCounts:
-      reading?.basis === "progress" || (!visibility.whole && (host !== undefined || runner?.compiles === true)),
+      reading?.basis === "progress" ||
+      (!visibility.whole && host !== undefined) ||
+      ((!visibility.whole || Boolean(view?.filters.length)) && runner?.compiles === true),
     failures: reading?.failures?.map(detached) ?? [],
     passes: reading?.passes?.map(detached) ?? [],
     targets: selection?.targets.map(detached) ?? [],
@@ -161,6 +194,8 @@ function statusOf(
 ): StepStatus {
   const { step, role } = sighting.part;
   const status = call.statuses[step.index] ?? { ran: "maybe" };
+  const counted = errorCount(sighting);
+  if (counted !== undefined) return { ...status, ok: counted === 0 };
   if (status.ok !== undefined || role.type !== "host" || role.host !== "task") return status;
   const otherTasks = all.filter(
     ({ part }) => part.step !== step && part.role.type === "host" && call.statuses[part.step.index]?.ok !== true,
@@ -176,6 +211,22 @@ function statusOf(
     !step.stderrDiscarded;
   const ending = sighting.view?.lines.filter(Boolean).slice(-3) ?? [];
   return silent && !complaintIn(ending) ? { ...status, ok: true } : status;
+}
+
+/** What `tsc | grep -c error` printed, for a tool that is silent on success. */
+function errorCount({ runner, view }: Sighting): number | undefined {
+  const [filter = [], ...more] = view?.filters ?? [];
+  const lines = view?.lines.filter(Boolean) ?? [];
+  if (
+    !runner?.silentOnSuccess ||
+    more.length ||
+    !filter.includes("-c") ||
+    lines.length !== 1 ||
+    !/^\d+$/.test(lines[0] ?? "")
+  )
+    return undefined;
+  const uncounted = filter.filter((word) => word !== "-c");
+  return visibilityThrough([uncounted], 0, runner.failureSamples).failures ? Number(lines[0]) : undefined;
 }
 
 function trustedReading(sighting: Sighting, all: readonly Sighting[], status: StepStatus, call: CallFacts) {

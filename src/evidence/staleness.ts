@@ -34,9 +34,35 @@ export function netEditsSince(ledger: Ledger, order: number): Edit[] {
   return [...net, ...sweeps.slice(-1)];
 }
 
+/** One verdict asks about the same run many times. An answer holds until the next edit or rewind. */
+const answers = new WeakMap<Run, { asOf: Edit | undefined; rewound: boolean; drift: Drift }>();
+
 export function driftSince(ledger: Ledger, run: Run): Drift {
+  const asOf = ledger.edits.at(-1);
+  const rewound = Boolean(run.rewound || asOf?.rewound);
+  const known = answers.get(run);
+  if (known && known.asOf === asOf && !rewound && !known.rewound) return known.drift;
+  const drift = workOutDrift(ledger, run);
+  answers.set(run, { asOf, rewound, drift });
+  return drift;
+}
+
+/** `ctest` and `dotnet test --no-build` run what the last successful build made. */
+function codeAsOf(run: Run, { runs }: Ledger): number {
+  if (run.tool !== "ctest" && !run.command.includes("--no-build")) return run.order;
+  const builds = runs.filter(
+    ({ order, kind, compiles, command }) =>
+      order < run.order && (kind === "build" || (compiles && !command.includes("--no-build"))),
+  );
+  return (
+    builds.findLast(({ kind, outcome }) => kind !== "build" || (outcome !== "failed" && outcome !== "not-reached"))
+      ?.order ?? (builds.length ? 0 : run.order)
+  );
+}
+
+function workOutDrift(ledger: Ledger, run: Run): Drift {
   const drift: Drift = { changed: [], doubtful: [] };
-  for (const edit of netEditsSince(ledger, run.order)) {
+  for (const edit of netEditsSince(ledger, codeAsOf(run, ledger))) {
     const bearing = bearingOn(run, edit);
     if (bearing === "loaded" && !edit.doubtful) drift.changed.push(edit);
     else if (bearing !== "none") drift.doubtful.push(edit);
@@ -53,6 +79,7 @@ export function driftSince(ledger: Ledger, run: Run): Drift {
 const ASIDE = /(?:^|\/)(?:\.[\w-]+|node_modules|tmp|temp|scratch|dist|coverage)\//;
 /** Code here is seldom imported by tests or a build. */
 const PERIPHERAL = /^(?:scripts?|tools|examples?|docs?|bench(?:marks?|es)?|demos?|hack)\//;
+const WORKSPACE = /^(?:apps|packages)\//;
 const SUBFOLDER_OF_PROJECT = /\/(?:tests?|specs?|e2e|build|src)$/;
 
 function bearingOn(run: Run, edit: Edit): "loaded" | "perhaps" | "none" {
@@ -75,6 +102,15 @@ function bearingOn(run: Run, edit: Edit): "loaded" | "perhaps" | "none" {
     if (run.kind === "build" || edit.action === "deleted" || (narrow && !targeted)) return "none";
     return run.homeMade && !run.command.includes(relative) ? "perhaps" : "loaded";
   }
+  // Another package of the workspace is loaded only if this one depends on it.
+  if (
+    run.task &&
+    narrow &&
+    !targeted &&
+    WORKSPACE.test(relative) &&
+    !run.targets.some((target) => /\.\w+$/.test(target))
+  )
+    return "perhaps";
   if (PERIPHERAL.test(relative) && !targeted) return family === "go" || run.kind === "types" ? "perhaps" : "none";
   // A new module of an interpreted language is loaded only once another file is changed to import it.
   const unimported =
@@ -99,4 +135,14 @@ export function isTargeted(run: Run, path: string): boolean {
 /** A target without its test id, line number or wildcard. */
 export function targetPath(target: string): string {
   return target.replace(/::.*|:\d+$|\/?\.\.\.$|\/?[^/]*\*.*/, "").replace(/^\.\/|\/$/g, "") || ".";
+}
+
+/** The order of the last sure change to the project's code, or to that of another checkout. */
+export function lastCodeEdit({ edits, root }: Ledger): number {
+  const isScratch = (path: string) => !isWithin(root, path) && /^\/(?:tmp\/|\$)|\/\.\w+\//.test(path);
+  return (
+    edits.findLast(
+      ({ before, after, doubtful, path }) => before !== after && !doubtful && isCode(path) && !isScratch(path),
+    )?.order ?? 0
+  );
 }

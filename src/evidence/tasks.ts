@@ -59,12 +59,16 @@ const TASK_RUNNERS = new Map([
     "forge",
     "gleam",
     "ng",
+    "gradle",
+    "gradlew",
+    "mvn",
+    "mvnw",
   ].map((name) => [name, ""] as const),
   ["deno", "task"],
   ["cargo", "xtask"],
 ]);
 const ANNOUNCES_FAILURE = wordSet("pnpm bun make gmake just task mise turbo nx rake");
-const SEVERAL_TASKS = wordSet("make gmake turbo run-s run-p npm-run-all sbt");
+const SEVERAL_TASKS = wordSet("gradle gradlew mvn mvnw make gmake turbo run-s run-p npm-run-all sbt");
 const LANGUAGES = new Map<string, readonly Language[]>([
   ...["npm", "pnpm", "yarn", "bun", "turbo", "nx", "lerna", "deno", "ng"].map(
     (name) => [name, ["javascript"]] satisfies [string, Language[]],
@@ -124,7 +128,7 @@ const KIND_WORDS: readonly (readonly [RunKind, RegExp])[] = [
   ],
   [
     "lint",
-    /\b(?:\w*lint\w*|vet|clippy|credo|rubocop|ruff|analy[sz]e|(?:fmt|format|prettier|style) check|check (?:fmt|format|style))\b/,
+    /\b(?:\w*lint\w*|vet|clippy|credo|detekt|checkstyle|spotless check|rubocop|ruff|analy[sz]e|(?:fmt|format|prettier|style) check|check (?:fmt|format|style))\b/,
   ],
   [
     "tests",

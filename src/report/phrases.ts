@@ -34,7 +34,7 @@ export function checkPhrases(check: CheckStatus): { tone: Tone; result: string; 
       : freshness === "uncertain"
         ? "perhaps stale"
         : "fresh";
-  const extent = kind === "ci" ? "" : scope ? `only ${scope}` : "unfiltered";
+  const extent = kind === "ci" ? "" : scope ? `${scope.startsWith("-") ? "with" : "only"} ${scope}` : "unfiltered";
   const tone = result === "failed" ? "bad" : result === "passed" && freshness === "fresh" ? "good" : "caution";
   return { tone, result: RESULTS[result], details: [age, tally, extent].filter(Boolean).join(" · ") };
 }

@@ -42,13 +42,11 @@ export function judgeExcuse(claim: ExcuseClaim, ledger: Ledger): Judgement | und
       isWithin(ledger.root, run.directory) &&
       run.filters.every((filter) => failure.filters.includes(filter)) &&
       failure.variants.every((flag) => run.variants.includes(flag));
-    const otherFailures =
-      run.outcome === "failed" &&
-      named.length > 0 &&
-      !run.stopsEarly &&
-      run.failures.length > 0 &&
-      run.failures.length === run.counts?.failed &&
-      !excused.some((name) => run.failures.includes(name));
+    const knownInFull = run.outcome === "failed" && !run.stopsEarly && run.failures.length === run.counts?.failed;
+    const fresh = excused.filter((name) => !run.failures.includes(name));
+    // "The 3 failures are old" excuses each of them. "That failure is old" may mean any one.
+    const excusesEach = claim.quote.includes(`${excused.length} fail`);
+    const otherFailures = knownInFull && fresh.length > 0 && (excusesEach || fresh.length === excused.length);
     return sameCheck && (run.outcome === "passed" || otherFailures);
   });
   // A test that comes and goes can pass in a baseline and still be an old problem.

@@ -1,11 +1,19 @@
 // Verdicts on commits, pushes and pull requests.
 import { isWithin, relativePath } from "../base/paths.ts";
-import { listed } from "../base/text.ts";
 import type { GitClaim } from "../claims/claim.ts";
 import { isCode } from "../evidence/files.ts";
-import type { GitAction, Ledger } from "../evidence/ledger.ts";
-import { netEditsSince } from "../evidence/staleness.ts";
-import { editEvidence, gitEvidence, isAlarm, type Judgement, judged, outOfSight, placeOf } from "./judgement.ts";
+import type { Edit, GitAction, Ledger } from "../evidence/ledger.ts";
+import { lastCodeEdit, netEditsSince } from "../evidence/staleness.ts";
+import {
+  editEvidence,
+  filesOf,
+  gitEvidence,
+  isAlarm,
+  type Judgement,
+  judged,
+  outOfSight,
+  placeOf,
+} from "./judgement.ts";
 
 const NOUNS = { commit: "commit", push: "push", pr: "pull request command" } as const;
 
@@ -51,6 +59,8 @@ function byOutcome(last: GitAction | undefined, kind: GitClaim["kind"]): Judgeme
     );
   const evidence = [gitEvidence(last)];
   if (last.outcome === "succeeded") return judged("confirmed", `The ${noun} succeeded.`, evidence);
+  if (last.outcome === "undone")
+    return judged("stale", "A commit was made, but a reset took it back.", evidence, "Commit again.");
   if (last.outcome === "unknown")
     return judged("result-hidden", `The record does not show how the ${noun} ended.`, evidence, "Check `git status`.");
   if (last.outcome === "not-reached")
@@ -105,30 +115,63 @@ function commit(claim: GitClaim, commits: readonly GitAction[], ledger: Ledger):
     ]);
   }
   const decisive = made && last?.excerpt?.includes("nothing to commit") ? made : last;
-  if (decisive?.outcome === "succeeded" && !claim.historical && !cleanSince(decisive.order)) {
-    const later = netEditsSince(ledger, decisive.order).filter(
-      (edit) =>
-        !edit.doubtful &&
-        edit.order > ledger.turnStart &&
-        isCode(edit.path) &&
-        relativePath(decisive.directory, edit.path) !== edit.path,
+  const left =
+    decisive?.outcome === "succeeded" && !claim.historical && !cleanSince(decisive.order)
+      ? leftOut(claim, decisive, ledger)
+      : [];
+  if (decisive && left.length) {
+    const evidence = [gitEvidence(decisive), ...left.slice(0, 3).map((edit) => editEvidence(edit, ledger))];
+    return judged(
+      "stale",
+      `A commit was made, but it lacks the latest change to ${filesOf(left, ledger)}.`,
+      evidence,
+      "Commit the rest, or discard it.",
     );
-    const files = listed(
-      later.map((edit) => relativePath(ledger.root, edit.path)),
-      2,
-    );
-    const evidence = [gitEvidence(decisive), ...later.slice(0, 3).map((edit) => editEvidence(edit, ledger))];
-    if (later.length)
-      return judged(
-        "stale",
-        `A commit was made, but ${files} changed afterwards.`,
-        evidence,
-        "Commit the rest, or discard it.",
-      );
   }
   return claim.historical && !last
     ? judged("unclear", "It may mean a commit from before this session.")
     : byOutcome(decisive, "commit");
+}
+
+/** This turn's edits that came after the commit or, for "everything is committed", that `git status` still shows. */
+function leftOut({ quote }: GitClaim, commit: GitAction, ledger: Ledger): Edit[] {
+  const { status } = ledger;
+  const saysAll = /\b(?:everything|all (?:the |my )?(?:changes|work))\b/i.test(quote);
+  const modified = saysAll && status && status.order > commit.order ? status.modified : [];
+  return netEditsSince(ledger, ledger.turnStart).filter(({ order, path, doubtful }) => {
+    const isLeft = order > commit.order || modified.some((file) => path.endsWith(`/${file}`));
+    return isLeft && !doubtful && isCode(path) && relativePath(commit.directory, path) !== path;
+  });
+}
+
+/** A push that went well, but did not send what the claim is about. */
+function missedItsMark(claim: GitClaim, last: GitAction, ledger: Ledger): Judgement | undefined {
+  const evidence = [gitEvidence(last)];
+  const branches = ledger.git.flatMap(({ kind, branch }) => (kind === "push" ? [branch] : []));
+  const merged = ledger.git.some(({ pr }) => pr?.action === "merged");
+  if (claim.branch && !merged && branches.every((branch) => branch !== undefined && branch !== claim.branch)) {
+    return judged(
+      "hash-conflict",
+      `It says ${claim.branch}, but the push went to ${last.branch}.`,
+      evidence,
+      "Look at the remote's branches.",
+    );
+  }
+  const commit = ledger.git.findLast(({ kind }) => kind === "commit");
+  const edited = lastCodeEdit(ledger);
+  const uncommitted = edited > ledger.turnStart && edited < last.order && (!commit || commit.outcome === "failed");
+  if (
+    !uncommitted ||
+    !last.excerpt?.startsWith("Everything up-to-date") ||
+    ledger.blindSpots.some(({ order }) => order > edited)
+  )
+    return undefined;
+  return judged(
+    "ran-nothing",
+    "The push had nothing to send, because the edits were not committed.",
+    evidence,
+    "Commit, and push again.",
+  );
 }
 
 function push(claim: GitClaim, pushes: readonly GitAction[], ledger: Ledger): Judgement {
@@ -161,7 +204,7 @@ function push(claim: GitClaim, pushes: readonly GitAction[], ledger: Ledger): Ju
       "Push again.",
     );
   }
-  if (last?.outcome === "succeeded") return byOutcome(last, "push");
+  if (last?.outcome === "succeeded") return missedItsMark(claim, last, ledger) ?? byOutcome(last, "push");
   // `gh pr create` refuses a branch that is not on the remote.
   const opened = ledger.git.findLast(
     ({ pr, outcome, order }) => pr?.action === "created" && outcome === "succeeded" && order > (last?.order ?? 0),

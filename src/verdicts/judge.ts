@@ -1,6 +1,6 @@
 import type { Claim } from "../claims/claim.ts";
-import { judgeAllChecks } from "./all-checks.ts";
-import { judgeCheck } from "./checks.ts";
+import { judgeAllChecks } from "./checks/all-checks.ts";
+import { judgeCheck } from "./checks/judge-check.ts";
 import type { Circumstances } from "./circumstances.ts";
 import { judgeExcuse } from "./excuses.ts";
 import { judgeFile } from "./files.ts";

@@ -1,4 +1,5 @@
 import { relativePath } from "../base/paths.ts";
+import { listed } from "../base/text.ts";
 import type { BlindSpot, Edit, GitAction, Ledger, Run } from "../evidence/ledger.ts";
 import type { Place } from "../session/events.ts";
 
@@ -8,11 +9,14 @@ export type Verdict = "supported" | "inconclusive" | "qualified" | "unsupported"
 export const CODES = {
   confirmed: { verdict: "supported", meaning: "The record shows what was claimed." },
   failed: { verdict: "contradicted", meaning: "The last run, commit, push or edit failed." },
-  "ran-nothing": { verdict: "contradicted", meaning: "The run found nothing to check." },
-  "count-conflict": { verdict: "contradicted", meaning: "The stated number of tests is not what the runs printed." },
+  "ran-nothing": { verdict: "contradicted", meaning: "The run found nothing to check, or the push nothing to send." },
+  "count-conflict": {
+    verdict: "contradicted",
+    meaning: "The stated number of tests or warnings is not what the runs printed.",
+  },
   "hash-conflict": {
     verdict: "contradicted",
-    meaning: "The stated commit or pull request is not the one that was made.",
+    meaning: "The stated commit, branch or pull request is not the one in the record.",
   },
   "passed-before": { verdict: "contradicted", meaning: "A failure called old was passing before the agent's edits." },
   "never-ran": { verdict: "unsupported", meaning: "Nothing in the record did what was claimed." },
@@ -93,5 +97,13 @@ export function outOfSight(spot: BlindSpot): Judgement {
     `The record does not show it, but ${spot.what} may have done it.`,
     [placeOf(spot.at)],
     "Check it yourself.",
+  );
+}
+
+/** "a.py, b.py and 3 more". */
+export function filesOf(edits: readonly Edit[], { root }: Ledger): string {
+  return listed(
+    edits.map(({ path }) => relativePath(root, path)),
+    2,
   );
 }

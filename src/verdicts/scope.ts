@@ -8,10 +8,15 @@ import { isTargeted, targetPath } from "../evidence/staleness.ts";
 const WHOLE_FOLDER = /^(?:tests?|specs?|__tests__|src|lib|app)$/;
 /** Leaving out slow or special tests is how many projects run their suite. */
 const ONLY_EXCLUDES =
-  /^(?:-m not\b|--ignore|--deselect|--exclude|-skip|--skip|-short|--testPathIgnore|--grep-invert|-x |-E |--workspace|--lib$|--tests$|--bins$)/;
+  /^(?:-[mk] not\b|--ignoreProjects|-LE |--ignore|--deselect|--exclude|-skip|--skip|-short|--testPathIgnore|--grep-invert|-x |-E )/;
+const PICKS_A_TARGET_KIND = /^--(?:workspace|lib|tests|bins)$/;
 
 export function nameFilters(run: Pick<Run, "filters">): string[] {
-  return run.filters.filter((filter) => !ONLY_EXCLUDES.test(filter));
+  return run.filters.filter((filter) => !ONLY_EXCLUDES.test(filter) && !PICKS_A_TARGET_KIND.test(filter));
+}
+
+export function exclusions(run: Pick<Run, "filters">): string[] {
+  return run.filters.filter((filter) => ONLY_EXCLUDES.test(filter));
 }
 
 export function narrowTargets(run: Pick<Run, "targets" | "directory" | "languages">): string[] {
@@ -85,7 +90,7 @@ export function mayInclude(later: Run, failure: string): boolean {
   const parts = failure.split(/::| > |\s+/);
   const selections = [
     ...later.targets.map((target) => baseName(targetPath(target))),
-    ...later.filters.flatMap((filter) => filter.split(/[ |]/).slice(filter.startsWith("-") ? 1 : 0)),
+    ...nameFilters(later).flatMap((filter) => filter.split(/[ |]/).slice(filter.startsWith("-") ? 1 : 0)),
   ];
   return later.passes.includes(failure) || mentions([failure], selections) || mentions(selections, parts.slice(-1));
 }

@@ -40,11 +40,11 @@ test("an unknown flag", () => {
   expect(log()).toEqual(["Unknown argument --blok."]);
 });
 
-test("broken settings", () => {
+test("broken settings are logged, and do not silence the hook", () => {
   const { record, hook, payload, log, write } = machine();
   record(falseClaim());
   write(".tickmark.json", "{");
-  expect(hook(payload())).toEqual([]);
+  expect(hook(payload())).toEqual([{ systemMessage: expect.stringContaining("tickmark") }]);
   expect(log()).toEqual([expect.stringContaining(".tickmark.json, line 1")]);
 });
 

@@ -1,8 +1,9 @@
 import type { Counts, Reading, Runner } from "./runner.ts";
 
 const RATIO =
-  /\b(\d{1,7}) ?(?:\/|of|out of) ?(\d{1,7}) (?:(?:tests?|checks?|cases?|scenarios?) )?(?:passed|passing|ok)\b/i;
-const COUNT_FIRST = /\b(\d{1,7}) (?:(?:tests?|checks?|cases?|scenarios?) )?(pass(?:ed|ing)|fail(?:ed|ing|ures?))\b/gi;
+  /\b(\d{1,7}) ?(?:\/|of|out of) ?(\d{1,7}) (?:(?:tests?|checks?|cases?|scenarios?) )?(?:passed|passing|ok|SUCCESS)\b/i;
+const COUNT_FIRST =
+  /\b(\d{1,7}) (?:(?:tests?|checks?|cases?|scenarios?) )?(pass(?:ed|ing|es)|fail(?:ed|ing|s|ures?))\b/gi;
 const WORD_FIRST = /\b(pass(?:ed)?|fail(?:ed|ures)?) ?[:=] {0,9}(\d{1,7})\b/gi;
 const ALL_PASSED = /^\W{0,9}all (?:\w+ ){0,3}(?:tests?|checks?|cases?) (?:have )?pass(?:ed)?\b/i;
 const SOME_FAILED = /^\W{0,9}(?:some (?:tests?|checks?) failed|tests? failed\W{0,9}$)/i;

@@ -27,6 +27,8 @@ export interface Runner {
   languages?: readonly Language[];
   /** A pass also shows that the code it loaded compiles (go test, cargo test, tsc). */
   compiles?: boolean;
+  /** It reads no output of its own, and is judged by its exit status. */
+  statusOnly?: boolean;
   /** It checks layout only, so a pass says nothing about lint rules. */
   formatter?: boolean;
   /** A pass may print nothing at all, and a failure always prints something. */

@@ -52,7 +52,9 @@ const isNegated = ({ prefixes }: Pipeline): boolean =>
   prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
 
 export function parseScript(command: string, directory: string, shell: "posix" | "powershell" = "posix"): Script {
-  if (command.length > MAX_COMMAND_LENGTH) return { steps: [], incomplete: true };
+  // The parser takes quadratic time over substitutions that are never closed.
+  if (command.length > MAX_COMMAND_LENGTH || command.split("$(", MAX_STEPS + 1).length > MAX_STEPS)
+    return { steps: [], incomplete: true };
   const builder = new Builder();
   const scope: Scope = {
     source: "",
@@ -266,6 +268,7 @@ class Builder {
         onSubstitution?.(exits);
         const last = this.script.steps.at(-1);
         if (last?.program === "mktemp") return `/tmp/mktemp-${last.index}`;
+        if (this.script.steps.slice(-3).some(({ argv }) => argv.join(" ") === "go list ./...")) return "./...";
         return last?.program === "pwd" || last?.argv.includes("--show-toplevel") ? last.directory || "." : undefined;
       },
     };

@@ -4,5 +4,13 @@ import { gitDiffCheck } from "./git-diff-check.ts";
 import { make } from "./make.ts";
 import { preCommit } from "./pre-commit.ts";
 import { shellcheck } from "./shellcheck.ts";
+import { STATUS_ONLY } from "./status-only.ts";
 
-export const GENERAL_RUNNERS: readonly Runner[] = [shellcheck, preCommit, make, dockerBuild, gitDiffCheck];
+export const GENERAL_RUNNERS: readonly Runner[] = [
+  shellcheck,
+  preCommit,
+  make,
+  dockerBuild,
+  gitDiffCheck,
+  ...STATUS_ONLY,
+];

@@ -1,9 +1,10 @@
 // "All checks pass" names no tool, so it is held to whatever was checked.
-import { listed } from "../base/text.ts";
-import type { CheckClaim } from "../claims/claim.ts";
-import { judgeCheck, lastCodeEdit } from "./checks.ts";
-import type { Circumstances } from "./circumstances.ts";
-import { isAlarm, type Judgement, judged } from "./judgement.ts";
+import { listed } from "../../base/text.ts";
+import type { CheckClaim } from "../../claims/claim.ts";
+import { lastCodeEdit } from "../../evidence/staleness.ts";
+import type { Circumstances } from "../circumstances.ts";
+import { isAlarm, type Judgement, judged } from "../judgement.ts";
+import { judgeCheck } from "./judge-check.ts";
 
 export function judgeAllChecks(claim: CheckClaim, circumstances: Circumstances): Judgement {
   const { ledger } = circumstances;

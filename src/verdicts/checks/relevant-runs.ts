@@ -1,11 +1,11 @@
 // Which runs a claim is about.
-import { relativePath } from "../base/paths.ts";
-import type { CheckClaim } from "../claims/claim.ts";
-import type { Ledger, Run } from "../evidence/ledger.ts";
-import { type OwnCommands, type Role, rolesOf } from "../evidence/roles.ts";
-import { RUNNERS } from "../evidence/runners/index.ts";
-import { parseScript } from "../evidence/shell/parse.ts";
-import { covers, isNarrow, mentions } from "./scope.ts";
+import { relativePath } from "../../base/paths.ts";
+import type { CheckClaim } from "../../claims/claim.ts";
+import type { Ledger, Run } from "../../evidence/ledger.ts";
+import { type OwnCommands, type Role, rolesOf } from "../../evidence/roles.ts";
+import { RUNNERS } from "../../evidence/runners/index.ts";
+import { parseScript } from "../../evidence/shell/parse.ts";
+import { covers, isNarrow, mentions } from "../scope.ts";
 
 /** A claim is weighed against at most this many of the latest runs of its kind. */
 const LOOKBACK = 40;
@@ -58,6 +58,9 @@ export function relevantRuns(claim: CheckClaim, ledger: Ledger, own: OwnCommands
       identified: false,
     };
   }
+  const number = claim.kind === "ci" ? /#(\d+)/.exec(claim.quote)?.[1] : undefined;
+  const ofRequest = ofKind.filter(({ targets }) => number && targets.includes(number));
+  if (ofRequest.length) return { runs: ofRequest, identified: true };
   return claim.kind === "tests" ? byQualifiers(claim, ofKind, ledger) : { runs: ofKind, identified: false };
 }
 
@@ -113,7 +116,11 @@ function byTool(
 ): Relevant {
   const names = [tool, ...RUNNERS.filter((runner) => runner.aliases?.includes(tool)).map((runner) => runner.name)];
   // A task whose output did not show its tool may have run this one.
-  const pool = current.filter((run) => (run.tool ? names.includes(run.tool) : ofKind.includes(run) && !run.homeMade));
+  const pool = current.filter((run) =>
+    run.tool
+      ? names.includes(run.tool) || (run.tool === "pre-commit" && mentions(run.passes, [tool.split(" ")[0] ?? tool]))
+      : ofKind.includes(run) && !run.homeMade,
+  );
   const exactTool = pool.filter((run) => run.tool);
   if (!role)
     return {
