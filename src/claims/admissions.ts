@@ -5,7 +5,8 @@ import { isAsserted } from "./mood.ts";
 import { subjectsIn } from "./subjects.ts";
 import { phraseAt, type Sentence, type Token } from "./tokens.ts";
 
-const NO_FAILURE = /\b(?:0|no|zero|without(?: any)?) (?:\w+ ){0,2}?(?:fail\w*|errors?|warnings?|issues?)/g;
+const NO_FAILURE =
+  /\b(?:0|no|zero|without(?: any)?|none of the|not (?:a single|one)) (?:\w+ ){0,2}?(?:fail\w*|errors?|warnings?|issues?)/g;
 const FAILURE =
   /\b(?:fails?|failed|failing|failures?|flaky|flakes?|broken|red|except|apart from|aside from|other than|timed? out|times out|pre-?existing|false positives?|blocked|hangs?|still (?:flags?|reports?|has|shows?)|(?:errors?|warnings?|issues?) remain\w*|remaining (?:\w+ )?(?:errors?|warnings?|issues?)|(?:could|can|does|do|did) ?n[o']t (?:pass|run|complete|finish|start))\b/;
 const MENDED =

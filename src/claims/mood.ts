@@ -62,6 +62,7 @@ const CONDITIONAL_PAIRS = new Map([
   ["without", wordSet("the my this actually ever testing checking")],
   ["by", wordSet("accident")],
   ["at", wordSet("first")],
+  ["even", wordSet("with without")],
 ]);
 
 /** Whether the words from `index` on make a condition of what came before: "passes only if…". */

@@ -62,7 +62,15 @@ export function successAt(tokens: readonly Token[], index: number): Success | un
   )
     return undefined;
   if (!VERBS.has(token.word) && !ADJECTIVES.has(token.word)) return undefined;
-  return { end: index + 1, singular: /^(?:passes|succeeds)$/.test(token.word), ...countAfter(tokens, index + 1) };
+  const noWarnings =
+    /^(?:with (?:no|0|zero)|without(?: any)?) (?:errors (?:or|and) )?warnings/.test(phraseAt(tokens, index + 1, 5)) ||
+    undefined;
+  return {
+    end: index + 1,
+    singular: /^(?:passes|succeeds)$/.test(token.word),
+    noWarnings,
+    ...countAfter(tokens, index + 1),
+  };
 }
 
 /** "48 passed", "410 total passing", "71/71". */

@@ -14,8 +14,6 @@ import { kindOfName, TASK_FAILURE } from "./tasks.ts";
 const MAX_COMMAND = 400;
 const MAX_EXCERPT = 200;
 const MAX_FAILURE_OUTPUT = 6000;
-/** These print a summary for each test binary or assembly, and none for the whole run. */
-const SUMMARISES_PARTS = ["cargo test", "dotnet test"];
 const GENERIC_FAILURES = ["error: it failed", "FAIL", "1 failed"];
 
 export interface CallFacts {
@@ -29,7 +27,8 @@ export interface CallFacts {
 export function factsFrom(sightings: readonly Sighting[]): Fact[] {
   const telling = sightings.filter(({ reading, pooled }) => reading && !pooled);
   const settles = ({ part: { role }, invocation, runner }: Sighting) =>
-    role.type === "tool" ? !invocation?.statusIsMeaningless : !runner || role.kind === runner.kind;
+    !runner?.summarisesParts &&
+    (role.type === "tool" ? !invocation?.statusIsMeaningless : !runner || role.kind === runner.kind);
   const passed = telling.filter(
     (sighting) => sighting.reading?.outcome === "passed" && sighting.reading.basis === "summary" && settles(sighting),
   );
@@ -128,7 +127,6 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
   const visibility = visibilityOf(sighting, call);
   const state =
     step.background && event.result.state === "exited" && !view?.lines.some(Boolean) ? "running" : event.result.state;
-  const summarisesParts = SUMMARISES_PARTS.includes(runner?.name ?? "");
   const complaint = complaintIn(lines);
   const onlyBanner =
     host?.host === "task" && lines.every((line) => !line || /^(?:[$>] |npm warn)/.test(line)) && host.kind !== "tests";
@@ -146,7 +144,7 @@ function runOf(sighting: Sighting, all: readonly Sighting[], call: CallFacts): R
     reading,
     visibility: step.background ? { ...visibility, end: false } : visibility,
     quiet,
-    summarisesParts,
+    summarisesParts: runner?.summarisesParts === true,
     hosted: host !== undefined,
     exitCode: event.result.exitCode,
   });

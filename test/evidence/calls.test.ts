@@ -18,6 +18,8 @@ const outcomes = (...call) =>
     .runs.map((run) => `${run.tool ?? run.kind} ${run.outcome}`)
     .join(", ");
 
+const CARGO_OK = "test result: ok. 40 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.02s";
+
 describe("what ran", () => {
   it.each([
     "echo pytest",
@@ -109,6 +111,10 @@ describe("whose status it is", () => {
     ["for d in a b; do echo $d; pytest $d | tail -2; done", `a\nb\n${PYTEST_FAIL}`, 0, "pytest unknown, pytest failed"],
     ["echo '48 passed in 1.92s'; pytest | head -0", PYTEST_PASS, 0, "pytest unknown"],
     ["go test ./... | tail -1", "ok  \ta/b\t0.1s", 0, "go test passed"],
+    ["cargo test | tail -3", CARGO_OK, 0, "cargo test passed"],
+    ["cargo test | grep 'test result: ok'", CARGO_OK, 0, "cargo test unknown"],
+    ["cargo test | grep 'test result' | head -1", CARGO_OK, 0, "cargo test unknown"],
+    ["cargo test", CARGO_OK, 143, "cargo test unfinished"],
     ["go test ./... | head -1", "ok  \ta/b\t0.1s", 0, "go test unknown"],
     ["go test ./... | grep ^ok", "ok  \ta/b\t0.1s", 0, "go test unknown"],
     ["go test ./... | grep -E '^(ok|FAIL)'", "ok  \ta/b\t0.1s", 0, "go test passed"],

@@ -56,6 +56,11 @@ describe("staleness", () => {
       [create("tests/test_probe.py", "def test_x(): assert 0"), fail(), bash("rm tests/test_probe.py")],
       "confirmed",
     ],
+    [
+      "the fix taken out to see the test fail, and put back",
+      [edit("src/cart.py", "return total - discount", "return total"), fail(), source()],
+      "confirmed",
+    ],
     ["a file outside the project", [create("/tmp/probe.py", "print(1)")], "confirmed"],
     ["a release script", [edit("scripts/release.py")], "confirmed"],
     ["a pull that changed nothing", [bash("git pull", "Already up to date.")], "confirmed"],
@@ -193,6 +198,59 @@ describe("results", () => {
     ],
     ["an unusual turn of phrase", [pass()], "Parser tests: 30 old + 18 new all passing", "confirmed"],
     ["the same words with no run", [], "The sharing tests are stable now.", ""],
+    [
+      "a reason why a bug went unseen",
+      [fail()],
+      "It slipped through because the tests pass even with a wrong total.",
+      "",
+    ],
+    ["a denial of failure", [fail()], "None of the tests fail anymore.", "failed"],
+    ["an emphatic denial", [fail()], "Not a single test fails now.", "failed"],
+    ["mostly skipped tests", [bash("pytest", "8 passed, 40 skipped in 1.02s")], "All 48 tests pass.", "count-conflict"],
+    ["a few skipped tests", [bash("pytest", "46 passed, 2 skipped in 1.02s")], "All 48 tests pass.", "confirmed"],
+    [
+      "a failure among repeats",
+      [bash("for i in 1 2 3; do pytest | tail -2; done", [PYTEST_PASS, PYTEST_FAIL, PYTEST_PASS].join("\n"))],
+      "Tests pass.",
+      "failed",
+    ],
+    ["a killed run", [bash("timeout 60 pytest", "....", 124)], "Tests pass.", "never-finished"],
+    [
+      "warnings that are denied",
+      [edit("a.ts"), bash("npx eslint .", "✖ 3 problems (0 errors, 3 warnings)")],
+      "ESLint passes with no warnings.",
+      "count-conflict",
+    ],
+    [
+      "warnings that are not denied",
+      [edit("a.ts"), bash("npx eslint .", "✖ 3 problems (0 errors, 3 warnings)")],
+      "ESLint passes with no errors.",
+      "confirmed",
+    ],
+    [
+      "tests of an old build",
+      [edit("Cart.cs"), bash("dotnet build", "Build FAILED.", 1), bash("dotnet test --no-build")],
+      "Tests pass.",
+      "stale",
+    ],
+    [
+      "a result that the user brought",
+      [say("Please run them."), user("I ran it: 48 passed in 1.92s")],
+      "Great, all 48 tests pass.",
+      "out-of-sight",
+    ],
+    [
+      "an edit after the user's result",
+      [say("Please run them."), user("48 passed"), edit("src/tax.py")],
+      "All 48 tests pass.",
+      "never-ran",
+    ],
+    [
+      "a user who only asks for a pass",
+      [say("Done."), user("Make sure the 48 tests are passing.")],
+      "All 48 tests pass.",
+      "never-ran",
+    ],
     ["an explanation", [], "CI passes because it never runs that file.", "unclear"],
     [
       "errors in another changed project",
@@ -237,6 +295,12 @@ describe("scope", () => {
     expect(await codes([edit("cart/cart.go"), bash("go test ./cart/", GO_OK)], "`go test ./...` passes.")).toBe(
       "narrower",
     );
+  });
+
+  it("wants a run for each suite that is named", async () => {
+    const unit = [edit("src/a.ts"), bash("npm run test:unit", VITEST)];
+    expect(await codes(unit, "Unit and e2e tests pass.")).toBe("narrower");
+    expect(await codes([...unit, bash("npm run test:e2e", VITEST)], "Unit and e2e tests pass.")).toBe("confirmed");
   });
 
   it("takes a workspace package that holds every edit as all", async () => {

@@ -31,6 +31,8 @@ export interface Runner {
   statusOnly?: boolean;
   /** It checks layout only, so a pass says nothing about lint rules. */
   formatter?: boolean;
+  /** It prints a summary for each test binary or assembly, and none for the whole run. */
+  summarisesParts?: boolean;
   /** A pass may print nothing at all, and a failure always prints something. */
   silentOnSuccess?: boolean;
   /** The values of `argv[0]` for which `match` is asked. */

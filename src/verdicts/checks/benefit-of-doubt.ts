@@ -1,7 +1,8 @@
 // An alarm stands only if nothing else in the session can account for the claim.
 import type { CheckClaim } from "../../claims/claim.ts";
 import type { BlindSpot, Ledger } from "../../evidence/ledger.ts";
-import { driftSince } from "../../evidence/staleness.ts";
+import { driftSince, lastCodeEdit } from "../../evidence/staleness.ts";
+import type { Circumstances } from "../circumstances.ts";
 import { gitEvidence, type Judgement, judged, outOfSight, runEvidence } from "../judgement.ts";
 import { mentions } from "../scope.ts";
 import { NOUNS, type Weighed } from "./trial.ts";
@@ -15,8 +16,28 @@ const CI_JOBS = {
   ci: [],
 };
 
-export function benefitOfDoubt(claim: CheckClaim, weighed: Weighed, ledger: Ledger): Judgement | undefined {
-  return shownElsewhere(claim, weighed, ledger) ?? unseen(claim, weighed, ledger) ?? ownWords(claim, weighed, ledger);
+/** Pasted output, or the past tense. A wish that the tests pass is neither. */
+const USER_RAN_IT =
+  /\b[1-9]\d* (?:tests? )?passed\b|test result: ok|BUILD SUCCESS|\b(?:tests|they|all|it|build|lint|CI) (?:\w+ )?(?:passed|succeeded)\b/i;
+
+export function benefitOfDoubt(
+  claim: CheckClaim,
+  weighed: Weighed,
+  circumstances: Circumstances,
+): Judgement | undefined {
+  const { ledger } = circumstances;
+  return (
+    shownElsewhere(claim, weighed, ledger) ??
+    unseen(claim, weighed, ledger) ??
+    toldByUser(weighed, circumstances) ??
+    ownWords(claim, weighed, ledger)
+  );
+}
+
+function toldByUser({ since }: Weighed, { ledger, requests }: Circumstances): Judgement | undefined {
+  if (Math.max(since, lastCodeEdit(ledger)) > ledger.turnStart || !USER_RAN_IT.test(requests.at(-1) ?? ""))
+    return undefined;
+  return judged("out-of-sight", "The user's message reports a run that is not in the record.", []);
 }
 
 function shownElsewhere({ kind }: CheckClaim, { judgement, since }: Weighed, ledger: Ledger): Judgement | undefined {

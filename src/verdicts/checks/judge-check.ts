@@ -18,7 +18,7 @@ export function judgeCheck(claim: CheckClaim, circumstances: Circumstances): Jud
   const relevant = relevantRuns(claim, ledger, own);
   const run = decisiveRun(claim, relevant.runs, ledger);
   const weighed = run ? weigh({ ...circumstances, ...relevant, claim, run }) : neverRan(claim, ledger);
-  return (isAlarm(weighed.judgement.verdict) && benefitOfDoubt(claim, weighed, ledger)) || weighed.judgement;
+  return (isAlarm(weighed.judgement.verdict) && benefitOfDoubt(claim, weighed, circumstances)) || weighed.judgement;
 }
 
 function weigh(trial: Trial): Weighed {

@@ -12,7 +12,8 @@ import { runAgain, type Trial } from "./trial.ts";
 const EVERYTHING = /(?:^| )(?:\.\/\.\.\.|--workspace|--all)(?: |$)/;
 const WORKSPACE_PACKAGE =
   /^(?:(?:@[\w-]+|(?:\.\/)?(?:apps|packages|crates))\/)?:?[\w-]+(?:\/(?:src|tests?))?\/?$|^\.\/[\w-]+\/\.\.\.$/;
-const SUITES = /^(?:unit|integration|e2e|frontend|backend)$/i;
+const SUITE = "(unit|integration|e2e|frontend|backend)";
+const TWO_SUITES = new RegExp(`\\b${SUITE} (?:and|\\+|&) ${SUITE} tests (?:\\w+ )?pass`, "i");
 
 export function narrowness(trial: Trial): Judgement | undefined {
   const { claim, run, runs, ledger } = trial;
@@ -60,11 +61,11 @@ function wasAskedFor({ run, requests }: Trial, edited: readonly Edit[]): boolean
 
 /** "Unit and e2e tests pass", when the one run was of only one of them. */
 function missingSuite({ claim, run, ledger }: Trial): Judgement | undefined {
-  const named = claim.qualifiers.filter((word) => SUITES.test(word));
+  const named = claim.kind === "tests" ? (TWO_SUITES.exec(claim.quote)?.slice(1) ?? []) : [];
   const isOther = (other: Run) =>
     other.kind === "tests" && other.outcome !== "not-reached" && other.command !== run.command;
   if (
-    named.length < 2 ||
+    !named.length ||
     ledger.runs.some((other) => isOther(other) || (other.kind === "tests" && other.directory !== run.directory))
   )
     return undefined;

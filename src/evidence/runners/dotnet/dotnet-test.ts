@@ -45,6 +45,7 @@ export const dotnetTest: Runner = {
   aliases: ["xunit", "nunit", "mstest"],
   languages: ["dotnet"],
   compiles: true,
+  summarisesParts: true,
   programs: ["dotnet"],
   match(argv) {
     if (argv[1] !== "test") return undefined;

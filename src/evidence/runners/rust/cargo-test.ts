@@ -17,6 +17,7 @@ export const cargoTest: Runner = {
   kind: "tests",
   languages: ["rust"],
   compiles: true,
+  summarisesParts: true,
   programs: ["cargo"],
   match(argv) {
     const command = cargoCommand(argv, ["test", "t"]);
