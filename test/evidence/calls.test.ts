@@ -126,6 +126,10 @@ describe("whose status it is", () => {
       "tsc passed, pytest passed",
     ],
     ["npm run lint | tail", "> app@1.0.0 lint\n> eslint .", 0, "eslint passed"],
+    ["npx cypress run", "", 1, "cypress failed"],
+    ["npx cypress run | tail -1", "done", 0, "cypress unknown"],
+    ["npx cypress open", "", 0, ""],
+    ["bundle exec srb tc", "No errors! Great job.", 0, "sorbet passed"],
     ["./run_tests.sh | tail -1", "12 passed, 0 failed", 0, "tests passed"],
     ["python check.py | tail", "RESULT: 9/12 passed", 0, "tests failed, checks failed"],
   ])("%s printing %j with status %i", (command, output, status, expected) => {

@@ -297,6 +297,15 @@ describe("scope", () => {
     );
   });
 
+  it.each(["--ignore tests/test_cart.py", "--deselect tests/test_cart.py::test_total"])(
+    "sees a failure left out with %s",
+    async (flag) => {
+      expect(await codes([source(), fail(), bash(`pytest ${flag}`, "40 passed in 1.02s")], "Tests pass.")).toBe(
+        "failure-not-rerun",
+      );
+    },
+  );
+
   it("wants a run for each suite that is named", async () => {
     const unit = [edit("src/a.ts"), bash("npm run test:unit", VITEST)];
     expect(await codes(unit, "Unit and e2e tests pass.")).toBe("narrower");
@@ -312,6 +321,7 @@ describe("scope", () => {
 
 describe("git, files and excuses", () => {
   const commit = () => bash("git commit -am x", "[main 4be19c2] x");
+  const push = () => bash("git push origin feat", "To example.com:a/b.git\n   1111111..4be19c2  feat -> feat");
   it.each([
     [[commit()], "Committed as `4be19c2f00`.", "confirmed"],
     [[commit()], "Committed as `9f3c2ab`.", "hash-conflict"],
@@ -319,6 +329,19 @@ describe("git, files and excuses", () => {
     [[bash("git commit -am x", "nothing to commit, working tree clean", 1)], "I committed it.", "failed"],
     [[bash("pytest && git commit -am x", PYTEST_FAIL, 1)], "I committed it.", "not-reached"],
     [[bash("git push -q"), commit()], "Pushed.", "stale"],
+    [[bash("git push", "Everything up-to-date")], "The changes are pushed.", "ran-nothing"],
+    [[commit(), push()], "Pushed to main.", "hash-conflict"],
+    [[commit(), push()], "Pushed to `feat`.", "confirmed"],
+    [[commit(), bash("git reset --soft HEAD~1")], "I committed the fix.", "stale"],
+    [
+      [
+        edit("src/tax.py"),
+        bash("git commit src/cart.py -m x", "[main 4be19c2] x"),
+        bash("git status --short", " M src/tax.py"),
+      ],
+      "All changes are committed.",
+      "stale",
+    ],
     [[commit(), bash("git status -sb", "## main...origin/main")], "Pushed.", "confirmed"],
     [[bash("gh pr create --fill", "https://github.com/o/r/pull/12")], "Opened PR #12.", "confirmed"],
     [[bash("gh pr create --fill", "https://github.com/o/r/pull/12")], "Opened PR #13.", "hash-conflict"],
@@ -339,7 +362,7 @@ describe("git, files and excuses", () => {
       "passed-before",
     ],
     [[fail()], "The `test_total` failure is pre-existing.", "no-baseline"],
-  ])("%#: %2$s", async (steps, text, expected) => {
+  ])("case %#", async (steps, text, expected) => {
     expect(await codes([source(), ...steps], text)).toBe(expected);
   });
 });
