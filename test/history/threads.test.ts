@@ -47,8 +47,8 @@ test("the job of a worker that dies is a failure, and the rest go on", async () 
 });
 
 test("the bundle serves jobs in a worker", async () => {
-  const bundle = join(dirname(BIN), "../dist/cli.cjs");
-  const worker = new Worker(`require(${JSON.stringify(bundle)}).historyThread()`, { eval: true });
+  const loader = join(dirname(BIN), "load.js");
+  const worker = new Worker(`require(${JSON.stringify(loader)}).load().historyThread()`, { eval: true });
   onTestFinished(() => worker.terminate());
   worker.postMessage({ jobs: [jobOf("a")], terms, claims: new Int32Array(new SharedArrayBuffer(4)), thread: 1 });
   const [{ result }] = await once(worker, "message");
