@@ -8,45 +8,30 @@ import {
   type Pipeline,
   type PipelineNode,
   parse,
-  type Redirection,
   type Statement,
 } from "unbash";
 import { resolvePath } from "../../base/paths.ts";
 import { asPosix } from "./powershell.ts";
+import { redirections } from "./redirections.ts";
+import {
+  assign,
+  changeDirectory,
+  type Edge,
+  type Exits,
+  either,
+  merged,
+  none,
+  type Scope,
+  setOptions,
+} from "./scope.ts";
 import { END_FAILED, END_OK, type Script, STATUS_MARK, type Step } from "./step.ts";
-import { expandArgument, expandWord, type WordContext } from "./words.ts";
+import { expandArgument, type WordContext } from "./words.ts";
 import { programName, unwrap } from "./wrappers.ts";
 
 export const MAX_COMMAND_LENGTH = 1 << 20;
 export const MAX_STEPS = 500;
 const MAX_DEPTH = 40;
 const MAX_UNROLLED = 12;
-
-/** The ways out of what has been built so far, sorted by the status that they carry. */
-interface Exits {
-  ok: Edge[];
-  failed: Edge[];
-}
-type Edge = readonly [Step, "onSuccess" | "onFailure"];
-
-/** What a subshell inherits and cannot hand back. */
-interface Scope {
-  source: string;
-  directory: string;
-  earlierDirectory: string;
-  variables: Map<string, string>;
-  functions: Map<string, PipelineNode | CompoundList>;
-  errexit: boolean;
-  tested?: boolean;
-  pipefail: boolean;
-  inherited: Pick<Step, "stdout" | "stderrDiscarded" | "captured" | "background" | "elsewhere">;
-  /** Ways out by `exit` or `set -e`. */
-  left: Exits;
-}
-
-const none = (): Exits => ({ ok: [], failed: [] });
-const either = (exits: Exits): Edge[] => [...exits.ok, ...exits.failed];
-const merged = (a: Exits, b: Exits): Exits => ({ ok: [...a.ok, ...b.ok], failed: [...a.failed, ...b.failed] });
 
 const isNegated = ({ prefixes }: Pipeline): boolean =>
   prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
@@ -358,33 +343,6 @@ class Builder {
   }
 }
 
-function assign(assignments: readonly string[], scope: Scope): void {
-  for (const assignment of assignments) {
-    const equals = assignment.indexOf("=");
-    if (equals < 1) continue;
-    const [name, value] = [assignment.slice(0, equals), assignment.slice(equals + 1)];
-    scope.variables.set(
-      name,
-      value.replaceAll("$OUTPUT", () => `$${name}`),
-    );
-  }
-}
-
-function setOptions(args: readonly string[], scope: Scope): void {
-  for (const [index, word] of args.entries()) {
-    const on = !(args[index - 1] ?? "").startsWith("+");
-    if (word === "pipefail") scope.pipefail = on;
-    else if (word === "errexit") scope.errexit = on;
-    else if (/^[-+][a-z]*e/.test(word)) scope.errexit = word.startsWith("-");
-  }
-}
-
-function changeDirectory(target: string, scope: Scope): void {
-  // A folder in an unknown variable gets a name of its own, apart from the project.
-  const next = target === "-" ? scope.earlierDirectory : resolvePath(scope.directory, target.replace(/^\$/, "/$"));
-  [scope.earlierDirectory, scope.directory] = [scope.directory, next];
-}
-
 /** The script of `bash -c`, `bash <<EOF` or `eval`. */
 function nestedScript(argv: readonly string[], stdin: string | undefined): string | undefined {
   const program = programName(argv[0] ?? "");
@@ -394,27 +352,4 @@ function nestedScript(argv: readonly string[], stdin: string | undefined): strin
   const flag = argv.findIndex((word) => /^-(?:[a-z]{0,4}c|Command)$/.test(word));
   if (flag < 0) return argv.slice(1).every((word) => word.startsWith("-")) ? stdin : undefined;
   return powershell ? asPosix(argv.slice(flag + 1).join(" ")) : argv[flag + 1];
-}
-
-type Redirected = Pick<Step, "stdout" | "stderrDiscarded" | "stdin" | "stdinFile">;
-
-function redirections(redirects: readonly Redirection[], context: WordContext): Redirected {
-  const result: Redirected = {};
-  for (const redirect of redirects) {
-    if (redirect.type === "HereDoc") {
-      result.stdin = redirect.body.text;
-      continue;
-    }
-    const target = redirect.target ? expandWord(redirect.target, context) : "";
-    const file = resolvePath(context.directory, target.replace(/^\$/, "/$"));
-    const descriptor = redirect.descriptor?.type === "FileDescriptor" ? redirect.descriptor.value : 1;
-    if (redirect.type === "HereString") result.stdin = target;
-    else if (redirect.operator === "<") result.stdinFile = file;
-    else if (descriptor === 2) result.stderrDiscarded = (target === "1" ? result.stdout?.file : file) === "/dev/null";
-    else if (descriptor === 1 && !/^(?:\d|-|\/dev\/std\w+)$/.test(target)) {
-      result.stdout = { file, append: redirect.operator.endsWith(">>") };
-      if (redirect.operator.startsWith("&")) result.stderrDiscarded = file === "/dev/null";
-    }
-  }
-  return result;
 }
