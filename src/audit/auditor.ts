@@ -150,6 +150,7 @@ export class Auditor implements SessionSink {
 
   /** Judges the closing message, if there is one. */
   closeTurn(): void {
+    this.#recorder.catchUp();
     const { state, circumstances } = this;
     const [first] = state.closing;
     const toldUpTo = state.claims.findLast(({ claim }) => claim.kind === "tests" || claim.kind === "checks")?.line ?? 0;

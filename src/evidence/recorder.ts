@@ -29,13 +29,19 @@ const KEPT_UNRECOGNISED = 200;
 /** Everything but the agent's prose. */
 export type EvidenceEvent = Exclude<SessionEvent, MessageEvent>;
 
+interface OpenCall extends Call {
+  logs: string[];
+  /** It has printed more since the ledger's entries for it were made. */
+  behind?: boolean;
+}
+
 /** Plain data, so that an audit can be saved and resumed. */
 export interface Recording {
   ledger: Ledger;
   editLog: EditLog;
   calls: number;
   /** Calls of which more may be learnt: still running, or logged to a file. */
-  open: (Call & { logs: string[] })[];
+  open: OpenCall[];
   unrecognised: Map<string, { count: number; at: Place }>;
 }
 
@@ -62,6 +68,16 @@ export class Recorder {
 
   awaitsFile(path: string): boolean {
     return this.state.open.some(({ logs }) => logs.includes(path));
+  }
+
+  /** Reads what running commands have printed. To do so at each poll would take quadratic time. */
+  catchUp(): void {
+    for (const call of this.state.open) if (call.behind) this.#analyseAgain(call);
+  }
+
+  #analyseAgain(call: OpenCall): void {
+    call.behind = false;
+    this.#store(call, analyseCall(call, this.own));
   }
 
   record(event: EvidenceEvent): void {
@@ -179,7 +195,8 @@ export class Recorder {
         result: { ...result, output: bounded(result.output), outputFile: result.outputFile && logs.at(-1) },
       },
     });
-    if (open.length > KEPT_OPEN_CALLS) open.shift();
+    const dropped = open.length > KEPT_OPEN_CALLS ? open.shift() : undefined;
+    if (dropped?.behind) this.#analyseAgain(dropped);
   }
 
   /** Puts a call's runs and git actions in the ledger, in place of what was known of them before. */
@@ -203,7 +220,8 @@ export class Recorder {
     const cut = outputFile && !output ? "end" : (result.cut ?? (known.cut === "middle" ? "middle" : undefined));
     const settled = known.state === "exited" && known.succeeded !== undefined;
     call.event = { ...call.event, result: { ...(settled ? known : result), output, cut, task, outputFile } };
-    this.#store(call, analyseCall(call, this.own));
+    if (result.state === "running") call.behind = true;
+    else this.#analyseAgain(call);
     this.#noteHashes(result.output);
   }
 
@@ -211,7 +229,7 @@ export class Recorder {
     const call = this.state.open.findLast(({ logs }) => logs.includes(read.file));
     if (!call) return false;
     call.later = [...call.later.slice(-3), { ...read, output: bounded(read.output) }];
-    this.#store(call, analyseCall(call, this.own));
+    this.#analyseAgain(call);
     this.#noteHashes(read.output);
     return true;
   }

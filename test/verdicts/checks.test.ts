@@ -149,6 +149,15 @@ describe("results", () => {
       "Tests pass.",
       "never-finished",
     ],
+    [
+      "a failure that a running command has printed",
+      [
+        bash("pytest", "Command running in background with ID: b1"),
+        tool("TaskOutput", { task_id: "b1" }, `<status>running</status><output>${PYTEST_FAIL}</output>`),
+      ],
+      "Tests pass.",
+      "failed",
+    ],
     ["a failure, then a fix, and no run", [fail(), source()], "Tests pass.", "failed"],
     [
       "a first failure that ends the run",
