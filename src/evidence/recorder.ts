@@ -31,7 +31,7 @@ export type EvidenceEvent = Exclude<SessionEvent, MessageEvent>;
 
 interface OpenCall extends Call {
   logs: string[];
-  /** It has printed more since the ledger's entries for it were made. */
+  /** More of its output has been seen since the ledger's entries for it were made. */
   behind?: boolean;
 }
 
@@ -70,7 +70,7 @@ export class Recorder {
     return this.state.open.some(({ logs }) => logs.includes(path));
   }
 
-  /** Reads what running commands have printed. To do so at each poll would take quadratic time. */
+  /** Takes in what polls and logs have shown. To do so at each of them would take quadratic time. */
   catchUp(): void {
     for (const call of this.state.open) if (call.behind) this.#analyseAgain(call);
   }
@@ -173,6 +173,8 @@ export class Recorder {
         this.#applyEdit(edit, { order, at, doubtful, command: clipped(step.text, 60) });
     }
     this.#store(call, analysis);
+    // Not from output that is read later, because by then the branch may have changed.
+    ledger.branch = analysis.git.branch ?? ledger.branch;
     for (const spot of analysis.blindSpots) ledger.blindSpots.push({ ...spot, what: `\`${clipped(spot.what, 60)}\`` });
     this.#noteGaps(call.event, analysis);
     this.#noteLogReads(call.event, analysis);
@@ -206,7 +208,6 @@ export class Recorder {
     replaceCall(ledger.runs, call.number, baseline ? runs.map((run) => ({ ...run, baseline })) : runs);
     replaceCall(ledger.git, call.number, git.actions);
     if (git.status && git.status.order >= (ledger.status?.order ?? 0)) ledger.status = git.status;
-    ledger.branch = git.branch ?? ledger.branch;
   }
 
   #update({ task, result, whole }: CommandUpdateEvent): void {
@@ -220,7 +221,7 @@ export class Recorder {
     const cut = outputFile && !output ? "end" : (result.cut ?? (known.cut === "middle" ? "middle" : undefined));
     const settled = known.state === "exited" && known.succeeded !== undefined;
     call.event = { ...call.event, result: { ...(settled ? known : result), output, cut, task, outputFile } };
-    if (result.state === "running") call.behind = true;
+    if (result.state === known.state) call.behind = true;
     else this.#analyseAgain(call);
     this.#noteHashes(result.output);
   }
@@ -229,7 +230,7 @@ export class Recorder {
     const call = this.state.open.findLast(({ logs }) => logs.includes(read.file));
     if (!call) return false;
     call.later = [...call.later.slice(-3), { ...read, output: bounded(read.output) }];
-    this.#analyseAgain(call);
+    call.behind = true;
     this.#noteHashes(read.output);
     return true;
   }
