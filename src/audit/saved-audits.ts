@@ -2,9 +2,10 @@
 // The key is a hash of the part of the transcript that was read. The file therefore tells nothing to someone who
 // lacks the transcript, and cannot be opened once that part, the settings or the build have changed.
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
+import { replacePrivateFile } from "../base/private-file.ts";
 import { BUILD } from "../base/version.ts";
 import { bytesOf, chunksOf, type OpenFile } from "../clients/resumable.ts";
 import { stateDirectory } from "../settings/state.ts";
@@ -58,16 +59,13 @@ export class SavedAudits {
 
   /** A failure to save costs time on the next turn, and nothing else. */
   save(audit: SavedAudit, offset: number): void {
-    const draft = `${this.#slot}.${process.pid}`;
     try {
       const header = Buffer.alloc(NONCE_AT, VERSION);
       header.writeUIntBE(offset, OFFSET_AT, NONCE_AT - OFFSET_AT);
       const nonce = randomBytes(TAG_AT - NONCE_AT);
       const cipher = createCipheriv("aes-256-gcm", this.#key(offset), nonce);
       const body = [cipher.update(serialize(audit)), cipher.final()];
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      writeFileSync(draft, Buffer.concat([header, nonce, cipher.getAuthTag(), ...body]), { mode: 0o600 });
-      renameSync(draft, this.#slot);
+      replacePrivateFile(this.#slot, Buffer.concat([header, nonce, cipher.getAuthTag(), ...body]));
       this.#prune();
     } catch {
       // The draft, if there is one, goes with the next pruning.

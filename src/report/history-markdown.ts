@@ -4,8 +4,8 @@ import type { AnyFinding } from "../audit/timeline.ts";
 import { baseName } from "../base/paths.ts";
 import { plural } from "../base/text.ts";
 import { endedPhrase, entryTone, notesOn, scopePhrase, type Table, totalsOf } from "./history-phrases.ts";
-import { escaped, findingsMarkdown } from "./markdown.ts";
-import { checkPhrases, MARKS, workPhrases } from "./phrases.ts";
+import { escaped, findingsMarkdown, statusMarkdown, table } from "./markdown.ts";
+import { MARKS } from "./phrases.ts";
 
 /** These keep the summary within the 65,536 characters of a comment on GitHub. */
 const SHOWN_SESSIONS = 10;
@@ -30,12 +30,6 @@ export function renderHistoryMarkdown(history: History, verbose = false): string
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-function table(titles: readonly string[], rows: readonly (readonly (string | number)[])[], align = "---"): string {
-  const rule = `|---|${`${align}|`.repeat(titles.length - 1)}`;
-  const [head, ...body] = [titles, ...rows].map((cells) => `| ${cells.join(" | ")} |`);
-  return [head, rule, ...body].join("\n");
-}
-
 function totals({ columns, rows }: Table): string {
   return table(
     columns.map(({ title }) => title.charAt(0).toUpperCase() + title.slice(1)),
@@ -50,15 +44,7 @@ function nameOf({ session }: SessionEntry): string {
 
 /** Only the last session can say how the branch was left. */
 function latestState({ summary }: SessionEntry): string[] {
-  const rows = summary.checks.map((check) => {
-    const { tone, result, details } = checkPhrases(check);
-    return [check.kind, `${MARKS[tone]} ${result}`, escaped(details), escaped(check.command ?? "")];
-  });
-  return [
-    `**In the latest session:** ${escaped(summary.headline)}`,
-    table(["Check", "Result", "Details", "Command"], rows),
-    summary.work ? `**Work:** ${workPhrases(summary.work).map(escaped).join("; ")}.` : "",
-  ];
+  return [`**In the latest session:** ${escaped(summary.headline)}`, ...statusMarkdown(summary)];
 }
 
 function sessionList(entries: readonly SessionEntry[], verbose: boolean): string[] {

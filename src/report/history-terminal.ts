@@ -14,9 +14,8 @@ import {
   totalsOf,
 } from "./history-phrases.ts";
 import { claimTone, MARKS, type Tone } from "./phrases.ts";
-import { columnsOf, fit, fitEnd, type Style, wrap } from "./style.ts";
+import { COLOURS, columnsOf, fit, fitEnd, type Style, wrap } from "./style.ts";
 
-const COLOURS = { good: "green", bad: "red", caution: "yellow", quiet: "dim" } as const;
 const SHOWN = 10;
 
 export function renderHistoryTerminal(history: History, style: Style, verbose = false): string {

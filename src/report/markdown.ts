@@ -1,4 +1,11 @@
-import { type ClaimReport, claimAlarms, type IntegrityReport, type Report, warnings } from "../audit/report.ts";
+import {
+  type ClaimReport,
+  claimAlarms,
+  type IntegrityReport,
+  type Report,
+  type Summary,
+  warnings,
+} from "../audit/report.ts";
 import type { Evidence } from "../verdicts/judgement.ts";
 import {
   byImportance,
@@ -26,18 +33,35 @@ function code(text: string): string {
   return `${fence} ${line} ${fence}`;
 }
 
+export function table(
+  titles: readonly string[],
+  rows: readonly (readonly (string | number)[])[],
+  align = "---",
+): string {
+  const rule = `|---|${`${align}|`.repeat(titles.length - 1)}`;
+  const [head, ...body] = [titles, ...rows].map((cells) => `| ${cells.join(" | ")} |`);
+  return [head, rule, ...body].join("\n");
+}
+
+/** The table of checks and the state of the work. A block with nothing to say is empty. */
+export function statusMarkdown({ checks, work }: Summary): string[] {
+  const rows = checks.map((check) => {
+    const { tone, result, details } = checkPhrases(check);
+    return [check.kind, `${MARKS[tone]} ${result}`, escaped(details), escaped(check.command ?? "")];
+  });
+  return [
+    rows.length ? table(["Check", "Result", "Details", "Command"], rows) : "",
+    work ? `**Work:** ${workPhrases(work).map(escaped).join("; ")}.` : "",
+  ];
+}
+
 export function renderMarkdown(report: Report, verbose = false): string {
   const { summary, session, diff } = report;
-  const rows = summary.checks.map((check) => {
-    const { tone, result, details } = checkPhrases(check);
-    return `| ${check.kind} | ${MARKS[tone]} ${result} | ${escaped(details)} | ${escaped(check.command ?? "")} |`;
-  });
   const unread = unreadPhrases(report);
   const source = session ? `${session.clientTitle} session ${session.id ?? session.file}.` : `${diff?.range}.`;
   const blocks = [
     `### tickmark: ${escaped(summary.headline)}`,
-    rows.length ? ["| Check | Result | Details | Command |", "|---|---|---|---|", ...rows].join("\n") : "",
-    summary.work ? `**Work:** ${workPhrases(summary.work).map(escaped).join("; ")}.` : "",
+    ...statusMarkdown(summary),
     findingsMarkdown(report, verbose),
     escaped(
       [source, tallyPhrase(report), unread.length ? `Not read: ${unread.join("; ")}.` : ""].filter(Boolean).join(" "),

@@ -2,6 +2,9 @@ import { styleText } from "node:util";
 
 type Format = Parameters<typeof styleText>[0];
 
+/** The colour of each tone. */
+export const COLOURS = { good: "green", bad: "red", caution: "yellow", quiet: "dim" } as const;
+
 export interface Style {
   width: number;
   paint(format: Format, text: string): string;

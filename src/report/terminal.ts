@@ -21,9 +21,8 @@ import {
   whereIs,
   workPhrases,
 } from "./phrases.ts";
-import { columnsOf, fit, fitEnd, type Style, wrap } from "./style.ts";
+import { COLOURS, columnsOf, fit, fitEnd, type Style, wrap } from "./style.ts";
 
-const COLOURS = { good: "green", bad: "red", caution: "yellow", quiet: "dim" } as const;
 /** The first screen shows this many findings in full. */
 const SHOWN_IN_FULL = 3;
 const SHOWN_BRIEFLY = 5;

@@ -1,8 +1,9 @@
 // Finished, masked reports, one file for each transcript. The cache only ever saves time: whatever goes wrong
 // with it reads as a miss.
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { replacePrivateFile } from "../../base/private-file.ts";
 import { BUILD } from "../../base/version.ts";
 import type { CacheSlot, Result, Terms } from "./job.ts";
 import type { Source } from "./sources.ts";
@@ -72,11 +73,9 @@ export function cachedResult(slot: CacheSlot): Result | undefined {
 export function keepResult(slot: CacheSlot, result: Result): void {
   const body = result.type === "report" ? result.json : "";
   if (result.type === "failed" || body.length > MAX_ENTRY_BYTES) return;
-  const draft = `${slot.file}.${process.pid}.tmp`;
+
   try {
-    mkdirSync(dirname(slot.file), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, `${sealOf(slot, body)}\n${body}`, { mode: 0o600, flag: "wx" });
-    renameSync(draft, slot.file);
+    replacePrivateFile(slot.file, `${sealOf(slot, body)}\n${body}`);
   } catch {
     // A draft that is left behind is pruned like any entry.
   }

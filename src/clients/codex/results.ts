@@ -2,13 +2,13 @@ import { asList, asNumber, asObject, asString, isObject, type JsonObject, tryPar
 import { baseName } from "../../base/paths.ts";
 import type { CommandEvent, CommandResult } from "../../session/events.ts";
 import { hunksOf, type PatchedFile, updatedFile } from "../../session/patch.ts";
+import { exited as exitedWith } from "../common/values.ts";
 
 const TRUNCATED = /…\d+ (?:tokens|chars) truncated…|command output truncated for persistence|\[\.\.\. omitted \d+ of/;
 const OUTPUT_HEADING = /^Output:\n?(?:Total output lines: \d+\n\n)?/m;
 
 function exited(output: string, exitCode: number | undefined): CommandResult {
-  const cut = TRUNCATED.test(output) ? "middle" : undefined;
-  return { state: "exited", output, cut, exitCode, succeeded: exitCode === undefined ? undefined : exitCode === 0 };
+  return { ...exitedWith(output, exitCode), cut: TRUNCATED.test(output) ? "middle" : undefined };
 }
 
 /** A result as the model saw it: a few header lines and the output, or JSON in early versions. */
