@@ -7,8 +7,9 @@ const SOURCE = new URL("../src/", import.meta.url);
 /** Imports point only down this table, or along a row without cycles. */
 const ROWS = [
   ["cli", "hooks", "report"],
+  ["models"],
   ["audit"],
-  ["verdicts", "integrity"],
+  ["verdicts", "integrity", "requirements"],
   ["claims", "evidence", "code"],
   ["session", "clients", "git", "settings"],
   ["base"],
