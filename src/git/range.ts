@@ -35,7 +35,7 @@ export function resolveRange(git: Git, base = "HEAD"): Range {
   return { from: dots[0] === "..." ? mergeBase(git, left, to, base) : left, to, description: base };
 }
 
-function resolveCommit(git: Git, revision: string): string {
+export function resolveCommit(git: Git, revision: string): string {
   const couldBeRevision = !/^[-^]|\0/.test(revision);
   const commit = couldBeRevision && git.text(["rev-parse", "--verify", "--quiet", `${revision}^{commit}`]);
   if (commit) return commit;

@@ -11,4 +11,6 @@ export interface SourceTree {
   read(paths: readonly string[]): Map<string, FileText>;
   /** The text files that hold at least one of `needles`, as a plain substring. */
   filesWith(needles: readonly string[]): string[];
+  /** Git's id of a file's content, where that is known without reading the file. */
+  blobIdOf?(path: string): string | undefined;
 }
