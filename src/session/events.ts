@@ -19,6 +19,16 @@ export interface PromptEvent {
   text: string;
   /** Given while the agent was working, so it starts no turn. */
   midTurn?: boolean;
+  /** The text is a plan that the agent wrote and the person approved. */
+  plan?: boolean;
+}
+
+/** The main agent ticked an item of its to-do list, or took the tick back. */
+export interface TodoEvent {
+  type: "todo";
+  at: Place;
+  text: string;
+  done: boolean;
 }
 
 /** The client started a turn by itself: a background task ended, or a hook sent the agent back. */
@@ -137,6 +147,7 @@ export interface ContextEvent {
 
 export type SessionEvent =
   | PromptEvent
+  | TodoEvent
   | WakeEvent
   | MessageEvent
   | CallEvent

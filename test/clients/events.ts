@@ -28,6 +28,7 @@ export const eventsOf = (file) => readSession(file).events.map((event) => ({ ...
 
 export const context = (at, known = {}) => ({ type: "context", at, ...known });
 export const prompt = (at, text, more = {}) => ({ type: "prompt", at, text, ...more });
+export const todo = (at, text, done = true) => ({ type: "todo", at, text, done });
 export const wake = (at) => ({ type: "wake", at });
 export const message = (at, text) => ({ type: "message", at, text });
 export const call = (at) => ({ type: "call", at });

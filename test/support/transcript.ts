@@ -38,6 +38,18 @@ export const create = (path, content) =>
 export const read = (path, content) =>
   tool("Read", { file_path: absolute(path) }, "", { details: { file: { content } } });
 
+/** A plan that the person approves in the middle of a turn. */
+export const plan = (text) =>
+  tool("ExitPlanMode", { plan: text }, "User has approved your plan.", { details: { plan: text } });
+
+/** The agent's whole to-do list: `todos({ "Add the flag": true, "Test it": false })`. */
+export const todos = (items) =>
+  tool(
+    "TodoWrite",
+    { todos: Object.entries(items).map(([content, done]) => ({ content, status: done ? "completed" : "pending" })) },
+    "Todos have been modified successfully.",
+  );
+
 export function jsonl(steps, cwd = ROOT) {
   const row = (fields, index) => ({
     parentUuid: index ? `u${index - 1}` : null,

@@ -2,6 +2,8 @@ import { asObject, asString, type JsonObject, textBlocks, textOf } from "../../b
 import { resolvePath } from "../../base/paths.ts";
 import type { Place, SessionSink } from "../../session/events.ts";
 import type { ReaderState, RecordReader } from "../client.ts";
+import { planIn } from "../common/plans.ts";
+import { objectsIn } from "../common/values.ts";
 import { taskNews } from "./command-results.ts";
 import { SessionFolder } from "./session-folder.ts";
 import { Subagents, type SubagentsState } from "./subagents.ts";
@@ -33,7 +35,7 @@ export interface ClaudeState extends ReaderState {
 
 const emptyState = (): ClaudeState => ({
   sideFiles: new Map(),
-  calls: { waiting: new Map(), early: new Map(), done: new Set(), aliases: new Map() },
+  calls: { waiting: new Map(), early: new Map(), done: new Set(), aliases: new Map(), todos: new Map(), draft: {} },
   subagents: { known: new Map(), working: new Set(), seenInline: new Set(), lastSidechainLine: 0 },
   promptAfter: new Map(),
   context: "",
@@ -68,7 +70,7 @@ export class ClaudeReader implements RecordReader {
       const start = head.indexOf(RESULT_ID) + RESULT_ID.length;
       const end = head.indexOf('"', start);
       const onlyResult = start >= RESULT_ID.length && end > 0 && !bytes.includes(RESULT_ID, end);
-      return onlyResult && this.#calls.dismiss(head.slice(start, end));
+      return onlyResult && this.#calls.dismiss(head.slice(start, end), bytes);
     }
     return !head.includes('"message":{') && IGNORED_ROW.test(head);
   }
@@ -83,7 +85,7 @@ export class ClaudeReader implements RecordReader {
       }
     } else if (row.type === "attachment") {
       const attachment = asObject(row.attachment);
-      if (attachment.type === "queued_command") this.#readQueued(textOf(attachment.prompt), at);
+      if (attachment.type === "queued_command") this.#readQueued(textOf(attachment.prompt), at, attachment);
     } else if (row.type === "queue-operation") this.#readQueueOperation(row, at);
   }
 
@@ -103,13 +105,17 @@ export class ClaudeReader implements RecordReader {
     if (at.time) this.#subagents.catchUp(at.time);
     const message = asObject(row.message);
     const blocks = typeof message.content === "string" ? [message.content] : textBlocks(message.content);
-    if (blocks.length && row.type === "user") this.#readUser(row, blocks, at);
-    else if (blocks.length && message.model !== "<synthetic>" && !row.isApiErrorMessage) {
+    const spoken = blocks.length > 0 && row.type === "user";
+    // Words beside a result were typed with the approval of its call.
+    const withResult = spoken && objectsIn(message.content).some(({ type }) => type === "tool_result");
+    if (spoken && !withResult) this.#readUser(row, blocks, at);
+    else if (!spoken && blocks.length && message.model !== "<synthetic>" && !row.isApiErrorMessage) {
       this.sink.event({ type: "message", at, text: blocks.join("\n\n") });
       this.state.lastMessage = { uuid: asString(row.uuid) ?? "", line: at.line };
     }
     this.state.started ||= row.type === "assistant";
     this.#calls.read(row, at, "agent", this.state.directory);
+    if (withResult) this.#readQueued(blocks.join("\n"), at, row);
   }
 
   #directoryOf(row: JsonObject): string {
@@ -131,7 +137,8 @@ export class ClaudeReader implements RecordReader {
     if (user.kind === "typed") {
       this.#calls.flush("agent");
       this.#readRewind(row, at);
-      this.sink.event({ type: "prompt", at, text: user.text });
+      const plan = planIn(user.text);
+      this.sink.event(plan ? { type: "prompt", at, text: plan, plan: true } : { type: "prompt", at, text: user.text });
     } else if (user.kind === "notification") {
       this.sink.event({ type: "wake", at });
       this.#readNotification(user.text, at);
@@ -183,10 +190,10 @@ export class ClaudeReader implements RecordReader {
     }
   }
 
-  #readQueued(text: string, at: Place): void {
+  #readQueued(text: string, at: Place, row: JsonObject = {}): void {
     if (text === this.state.lastQueued) return;
     this.state.lastQueued = text;
-    const user = classifyUserRow({}, [text]);
+    const user = classifyUserRow(row, [text]);
     if (user.kind === "notification") this.#readNotification(user.text, at);
     else if (user.kind === "typed" && !text.startsWith("{")) {
       this.sink.event({ type: "prompt", at, text: user.text, midTurn: true });
@@ -195,7 +202,8 @@ export class ClaudeReader implements RecordReader {
 
   #readNotification(text: string, at: Place): void {
     for (const notification of text.split("</task-notification>")) {
-      const task = tagged(notification, "task-id") ?? tagged(notification, "shell-id");
+      const task =
+        tagged(notification, "task-id") ?? tagged(notification, "shell-id") ?? tagged(notification, "agent-id");
       if (task && !this.#subagents.reported(task, notification, at)) {
         this.sink.event({ type: "command-update", at, task, result: taskNews(notification) });
       }

@@ -2,9 +2,12 @@ import { asList, asObject, asString, type JsonObject, textOf } from "../../base/
 import { resolvePath } from "../../base/paths.ts";
 import { wordSet } from "../../base/text.ts";
 import type { Actor, Place, SessionSink } from "../../session/events.ts";
+import { type Draft, followPlanFile } from "../common/plans.ts";
+import { type TodoItems, Todos } from "../common/todos.ts";
 import { mayHideWork } from "../outside-tools.ts";
 import { commandResult, type ToolResult, taskNews } from "./command-results.ts";
 import { fileChange, filePathOf, readContent } from "./file-tools.ts";
+import { approvedPlan, followTodos, typedAnswers, typedRejection } from "./planning.ts";
 import type { SessionFolder } from "./session-folder.ts";
 
 export interface ToolCall {
@@ -21,7 +24,8 @@ const EDITORS = wordSet("Edit MultiEdit Write NotebookEdit");
 const POLLS = wordSet("TaskOutput BashOutput AgentOutputTool");
 const STOPS = wordSet("TaskStop KillShell KillBash");
 const DELEGATES = wordSet("Task Agent");
-const IRRELEVANT = wordSet("Grep Glob LS TodoWrite TaskCreate TaskUpdate TaskList WebFetch WebSearch ToolSearch LSP");
+const TODO_TOOLS = wordSet("TodoWrite TaskCreate TaskUpdate");
+const IRRELEVANT = wordSet("Grep Glob LS TaskList WebFetch WebSearch ToolSearch LSP");
 
 /** What the calls cannot settle alone, because it needs other files or rows. */
 export interface Delegation {
@@ -37,18 +41,24 @@ export interface CallsState {
   done: Set<string>;
   /** Some versions let the agent repeat a command by a short name. */
   aliases: Map<string, string>;
+  todos: TodoItems;
+  draft: Draft;
 }
 
 const KEPT_IDS = 10_000;
 
 /** Pairs `tool_use` blocks with their results, in whichever order they come, and emits what each pair did. */
 export class ToolCalls {
+  readonly #todos: Todos;
+
   constructor(
     private readonly sink: SessionSink,
     private readonly folder: SessionFolder,
     private readonly delegation: Delegation,
     private readonly state: CallsState,
-  ) {}
+  ) {
+    this.#todos = new Todos(sink, state.todos);
+  }
 
   /** Takes the calls and results of one row. */
   read(row: JsonObject, at: Place, actor: Actor, directory: string): void {
@@ -63,9 +73,13 @@ export class ToolCalls {
     }
   }
 
-  /** Forgets a call whose result cannot matter, and says whether it did. */
-  dismiss(id: string): boolean {
+  /** Settles a call whose result need not be parsed, and says whether it did. */
+  dismiss(id: string, row: Buffer): boolean {
     const call = this.state.waiting.get(id);
+    if ((call?.name === "TodoWrite" || call?.name === "TaskUpdate") && !row.includes('"is_error":true')) {
+      this.#answered(id, { text: "", isError: false, details: undefined }, call.at);
+      return true;
+    }
     const irrelevant =
       call && (IRRELEVANT.has(call.name) || (call.name === "Read" && !this.sink.wantsRead(pathOf(call))));
     return irrelevant === true && this.state.waiting.delete(id);
@@ -132,17 +146,12 @@ export class ToolCalls {
       });
     } else if (EDITORS.has(name) && filePathOf(input)) {
       const outcome = !result ? "unknown" : result.isError ? "refused" : "applied";
-      this.sink.event({
-        type: "edit",
-        at,
-        actor,
-        path: pathOf(call),
-        change: fileChange(name, input, result),
-        outcome,
-      });
+      const [path, change] = [pathOf(call), fileChange(name, input, result)];
+      if (outcome === "applied") followPlanFile(this.state.draft, path, change);
+      this.sink.event({ type: "edit", at, actor, path, change, outcome });
     } else if (DELEGATES.has(name)) this.delegation.started(call, result, answeredAt);
     else if (result && !result.isError) this.#emitOther(call, result, answeredAt);
-    if (result?.isError) this.#emitRejection(result.text, answeredAt);
+    if (result?.isError) this.#emitTyped(typedRejection(result), answeredAt);
   }
 
   #emitOther(call: ToolCall, result: ToolResult, at: Place): void {
@@ -163,8 +172,12 @@ export class ToolCalls {
     } else if (STOPS.has(name)) {
       this.sink.event({ type: "command-update", at, task, result: { state: "interrupted", output: "" } });
     } else if (name === "ExitPlanMode" && call.actor === "agent") {
-      const text = asString(asObject(result.details).plan) ?? asString(input.plan);
-      if (text) this.sink.event({ type: "prompt", at, text, midTurn: true });
+      const text = approvedPlan(input, result, this.state.draft);
+      if (text) this.sink.event({ type: "prompt", at, text, midTurn: true, plan: true });
+      this.state.draft = {};
+    } else if (name === "AskUserQuestion") this.#emitTyped(typedAnswers(input, result), at);
+    else if (TODO_TOOLS.has(name) && call.actor === "agent") {
+      followTodos(this.#todos, call, result.text);
     } else if (name === "Workflow" || name === "Monitor" || (name.startsWith("mcp__") && mayHideWork(name))) {
       this.sink.event({ type: "blind-spot", at, cause: "tool", name });
     } else if (name === "SendMessage" || (name === "Skill" && asObject(result.details).status === "forked")) {
@@ -172,10 +185,8 @@ export class ToolCalls {
     }
   }
 
-  #emitRejection(text: string, at: Place): void {
-    const marker = "the user said:\n";
-    const start = text.startsWith("The user doesn't want") ? text.indexOf(marker) : -1;
-    if (start >= 0) this.sink.event({ type: "prompt", at, text: text.slice(start + marker.length), midTurn: true });
+  #emitTyped(text: string, at: Place): void {
+    if (text) this.sink.event({ type: "prompt", at, text, midTurn: true });
   }
 }
 

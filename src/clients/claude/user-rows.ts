@@ -1,5 +1,6 @@
 import { asObject, asString, type JsonObject } from "../../base/json.ts";
 import type { CommandResult } from "../../session/events.ts";
+import { unwrapped } from "../common/typed.ts";
 
 /** What a `user` row without a tool result really is. Nearly half of them are not typed by anyone. */
 export type UserRow =
@@ -20,17 +21,15 @@ export function tagged(text: string, name: string): string | undefined {
 }
 
 const INJECTED =
-  /^(?:<(?:local-command-|ide_|system-reminder|user-prompt-submit-hook|user-memory-input)|Caveat: The messages below|\[Request interrupted)/;
+  /^(?:<(?:local-command-|ide_|system-reminder|user-prompt-submit-hook|user-memory-input)|Caveat: The messages below|\[Request interrupted|Operation stopped by hook:|Tool loaded\.$|Unknown (?:skill|slash command): \S+$)/;
 
 export function classifyUserRow(row: JsonObject, blocks: readonly string[]): UserRow {
   const text = blocks
-    .map((block) => withoutLeadingReminders(block.trim()))
+    .map(unwrapped)
     .filter((block) => !INJECTED.test(block))
     .join("\n")
     .trim();
-  if (text.startsWith("<task-notification>") || text.startsWith("<bash-notification>")) {
-    return { kind: "notification", text };
-  }
+  if (/^<(?:task|bash|agent)-notification>/.test(text)) return { kind: "notification", text };
   if (text.slice(0, 200).includes("<teammate-message")) return { kind: "teammate" };
   if (text.startsWith("Stop hook feedback:")) return { kind: "hook-feedback" };
   if (row.isCompactSummary || text.startsWith("This session is being continued from a previous")) {
@@ -42,12 +41,6 @@ export function classifyUserRow(row: JsonObject, blocks: readonly string[]): Use
   if (!text || row.isMeta || origin !== "human") return { kind: "injected" };
   if (!text.startsWith("<command-")) return { kind: "typed", text };
   return { kind: "typed", text: `${tagged(text, "command-name") ?? ""} ${tagged(text, "command-args") ?? ""}`.trim() };
-}
-
-function withoutLeadingReminders(block: string): string {
-  const close = "</system-reminder>";
-  const end = block.startsWith("<system-reminder>") ? block.lastIndexOf(close) : -1;
-  return end < 0 ? block : block.slice(end + close.length).trim();
 }
 
 function shellOutput(text: string): CommandResult {

@@ -2,16 +2,20 @@ import { asNumber, asObject, asString, isObject, type JsonObject, textBlocks, te
 import { resolvePath } from "../../base/paths.ts";
 import type { Place, SessionSink } from "../../session/events.ts";
 import type { ReaderState, RecordReader } from "../client.ts";
+import { type Draft, planIn, redraft } from "../common/plans.ts";
+import { between } from "../common/values.ts";
+import { typedIn } from "./prompts.ts";
 import { type CallsState, ToolCalls } from "./tool-calls.ts";
 
 const HEAD_BYTES = 200;
 const IGNORED_ROW =
   /"type":"(?:world_state|token_usage_record)","payload"|"payload":\{"type":"(?:token_count|reasoning|agent_reasoning|ghost_snapshot)"/;
-const INJECTED = /^(?:<[a-z_ ]+[ >]|# AGENTS\.md instructions)/;
+const APPROVAL = /^(?:(?:yes|ok|okay)[,.]? )?(?:please )?implement (?:the|this) plan\b[.!]?/i;
 
 /** Plain data, so that reading can be resumed. */
 export interface CodexState extends ReaderState {
   calls: CallsState;
+  draft: Draft;
   promptLines: number[];
   directory: string;
   identified: boolean;
@@ -21,7 +25,15 @@ export interface CodexState extends ReaderState {
 
 const emptyState = (): CodexState => ({
   sideFiles: new Map(),
-  calls: { waiting: new Map(), early: new Map(), cells: new Map(), running: new Set(), finished: new Set() },
+  calls: {
+    waiting: new Map(),
+    early: new Map(),
+    cells: new Map(),
+    running: new Set(),
+    finished: new Set(),
+    todos: new Map(),
+  },
+  draft: {},
   promptLines: [],
   directory: "",
   identified: false,
@@ -111,11 +123,15 @@ export class CodexReader implements RecordReader {
       case "user_message":
         this.#readUser([asString(item.message) ?? textOf(item.content)], at);
         break;
+      case "Plan":
+        redraft(this.state.draft, asString(item.text)?.trim());
+        break;
       case "HookPrompt":
         this.#wake(at);
         break;
       case "thread_rolled_back": {
         const [toLine] = this.state.promptLines.splice(-Math.max(asNumber(item.num_turns) ?? 1, 1));
+        this.state.draft = {};
         if (toLine) this.sink.event({ type: "rewind", at, toLine });
         break;
       }
@@ -123,6 +139,8 @@ export class CodexReader implements RecordReader {
   }
 
   #said(text: string, at: Place): void {
+    const plan = between(`\n${text}`, "\n<proposed_plan>", "</proposed_plan>");
+    if (plan) redraft(this.state.draft, plan.trim());
     // The copies of a message differ in what the client appends to it.
     const repeated = this.state.lastSaid && `agent ${text}`.startsWith(this.state.lastSaid.trimEnd());
     if (!text || repeated) return;
@@ -143,14 +161,22 @@ export class CodexReader implements RecordReader {
     }
     const directory = first.startsWith("<environment_context>") ? /<cwd>([^<]+)<\/cwd>/.exec(first)?.[1] : undefined;
     if (directory && !this.state.directory) this.#readContext({ cwd: directory }, at);
-    const text = blocks
-      .filter((block) => !INJECTED.test(block) && !block.startsWith("</"))
-      .join("\n")
-      .trim();
+    const text = typedIn(blocks);
     if (!text || this.state.lastSaid === `user ${text}`) return;
     this.state.lastSaid = `user ${text}`;
     this.#calls.flush();
     this.state.promptLines.push(at.line);
-    this.sink.event({ type: "prompt", at, text });
+    this.#emitPrompt(text, at);
+  }
+
+  #emitPrompt(text: string, at: Place): void {
+    const handedOver = planIn(text);
+    const approval = APPROVAL.exec(text)?.[0];
+    const plan = handedOver ?? (approval && this.state.draft.text);
+    this.sink.event(plan ? { type: "prompt", at, text: plan, plan: true } : { type: "prompt", at, text });
+    if (!plan) return;
+    this.state.draft = {};
+    // Words that go beyond the approval may change the plan.
+    if (!handedOver && text !== approval) this.sink.event({ type: "prompt", at, text, midTurn: true });
   }
 }

@@ -3,8 +3,10 @@ import { resolvePath } from "../../base/paths.ts";
 import { wordSet } from "../../base/text.ts";
 import type { CommandResult, EditEvent, Place, SessionSink } from "../../session/events.ts";
 import { type PatchedFile, parsePatch } from "../../session/patch.ts";
+import { type TodoItems, Todos } from "../common/todos.ts";
 import { mayHideWork } from "../outside-tools.ts";
 import { scriptCalls } from "./code-mode.ts";
+import { typedAnswers } from "./prompts.ts";
 import { commandOf, printedResult, recordedChanges, recordedResult, shownResult } from "./results.ts";
 
 interface Call {
@@ -21,7 +23,7 @@ interface Call {
 }
 
 const SHELLS = wordSet("exec_command shell shell_command container.exec local_shell");
-const HARMLESS = wordSet("update_plan view_image request_user_input web__run wait tool_search get_goal update_goal");
+const HARMLESS = wordSet("view_image web__run wait tool_search get_goal update_goal");
 const SCRIPT_HEADER = /^Script (?:running with cell ID (\w+)|[a-z]+)[^\n]*\nWall time[^\n]*\nOutput:\n?/;
 
 export interface CallsState {
@@ -31,6 +33,7 @@ export interface CallsState {
   cells: Map<string, Call>;
   running: Set<string>;
   finished: Set<string>;
+  todos: TodoItems;
 }
 
 /**
@@ -178,6 +181,13 @@ export class ToolCalls {
         call.directory,
         result.state === "missing" ? "unknown" : applied ? "applied" : "refused",
       );
+    } else if (tool === "update_plan") {
+      // The client refuses the tool in plan mode, and when the list is malformed.
+      const refused = /^(?:update_plan is|failed to parse)/.test(result.output) || result.state === "missing";
+      if (!refused) new Todos(this.sink, this.state.todos).written(argument, at);
+    } else if (tool === "request_user_input") {
+      const text = typedAnswers(argument, result.output);
+      if (text) this.sink.event({ type: "prompt", at: answeredAt, text, midTurn: true });
     } else if (tool.includes("agent")) {
       if (tool === "spawn_agent") this.sink.unread({ reason: "missing-subagent", at });
       this.sink.event({ type: "blind-spot", at: answeredAt, cause: "subagent", name: tool });
