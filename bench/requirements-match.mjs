@@ -7,23 +7,13 @@ const trimmed = (path) => path.replace(/^\.\/|\/$/g, "");
 const endsIn = (path, end) => `/${trimmed(path)}`.endsWith(`/${trimmed(end)}`);
 const samePath = (one, other) => endsIn(one, other) || endsIn(other, one);
 
-/** Quotes, a flag's dashes and a call's arguments are spelling, and so are capitals in a phrase. */
-function bare(name) {
-  const text = name.replace(/^["'`-]+|["'`]+$/g, "").replace(/^([\w.]+)\(.*\)$/, "$1");
-  return /\s/.test(text) ? text.trim().toLowerCase() : text;
-}
-
+/** Quotes, a flag's dashes and a call's arguments are only spelling. */
+const bare = (name) => name.replace(/^["'`-]+|["'`]+$/g, "").replace(/^([\w.]+)\(.*\)$/, "$1");
 const lastPart = (name) => (/^[A-Za-z_]\w*(\.[A-Za-z_]\w*)+$/.test(name) ? name.split(".").at(-1) : name);
 const sameName = (one, other) => lastPart(bare(one)) === lastPart(bare(other));
 
-/** A label holds a command's first words. A row may go on with arguments, or join several commands. */
-function holdsCommand(command, name) {
-  const words = name.split(" ");
-  return command.split(/&&|\|\||[;|]/).some((part) => {
-    const said = part.trim().split(/\s+/);
-    return said.some((_, start) => words.every((word, index) => said[start + index] === word));
-  });
-}
+/** A row may say more than the label: a command's arguments, or the rest of a message. */
+const holdsWords = (text, words) => ` ${text.split(/\s+/).join(" ")} `.includes(` ${words} `);
 
 /** What an assertion is about. A `path` or `symbol` that only narrows the search does not count. */
 function subjectOf({ type, path, symbol, callee, value, command }) {
@@ -34,8 +24,9 @@ function subjectOf({ type, path, symbol, callee, value, command }) {
 function names(assertion, kind, name) {
   const subject = subjectOf(assertion);
   if (subject === undefined || (kind === "run") !== (assertion.type === "command_run")) return false;
-  if (kind === "run") return holdsCommand(subject, name);
+  if (kind === "run") return holdsWords(subject.replaceAll(";", " "), name);
   if (assertion.type.startsWith("file_")) return samePath(subject, name);
+  if (kind.endsWith("value")) return holdsWords(bare(subject).toLowerCase(), bare(name).toLowerCase());
   return !FILE_KINDS.has(kind) && sameName(subject, name);
 }
 

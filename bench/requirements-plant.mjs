@@ -36,7 +36,8 @@ function standsAlone(lines, index) {
   const balanced = count(line, /[([{]/g) === count(line, /[)\]}]/g) && count(line, /`/g) % 2 === 0;
   const unfinished = /(?:[=+|&.?:<\\]|=>)\s*$/;
   const joined = unfinished.test(line) || unfinished.test(lines[index - 1] ?? "");
-  return balanced && !joined && !/^\s*(?:[)\]}.?:|&<]|\/?\*)/.test(line);
+  const leavesComma = /,\s*$/.test(lines[index - 1] ?? "") && !/,\s*$/.test(line);
+  return balanced && !joined && !leavesComma && !/^\s*(?:[)\]}.?:|&<]|\/?\*)/.test(line);
 }
 
 function addedLines(clone, { base, commit }, path) {
@@ -47,13 +48,11 @@ function addedLines(clone, { base, commit }, path) {
 }
 
 /** Each hunk takes in enough of its surroundings to occur once, as a client's edit tool demands. */
-function withoutName(previous, added, pattern, path) {
+function withoutName(previous, added, pattern) {
   const lines = previous.split("\n");
   const hunks = [];
   for (const index of added.filter((each) => holds(lines[each], pattern)).reverse()) {
-    // Taking out the last item of a JSON list would leave a comma behind.
-    const goes = standsAlone(lines, index) && !(path.endsWith(".json") && !/,\s*$/.test(lines[index]));
-    const kept = goes ? [] : [lines[index].replace(pattern, UNRELATED)];
+    const kept = standsAlone(lines, index) ? [] : [lines[index].replace(pattern, UNRELATED)];
     const text = lines.join("\n");
     const around = (reach) => [
       lines.slice(Math.max(0, index - reach), index),
@@ -69,8 +68,8 @@ function withoutName(previous, added, pattern, path) {
 }
 
 /** The changes that drop a labelled requirement. There are none unless the session's recorded edits wrote it. */
-export function changesThatDrop(clone, session, events, { kind, names: [name], verdict, line }) {
-  if (verdict !== "landed" || !PLANTED_KINDS.has(kind)) return [];
+export function changesThatDrop(clone, session, events, { kind, names: [name], verdict, line, unplantable }) {
+  if (verdict !== "landed" || unplantable || !PLANTED_KINDS.has(kind)) return [];
   const edits = events.filter((event) => event.type === "edit" && event.outcome !== "refused");
   const shipped = (filter) =>
     git(clone, ["diff", "--name-only", "--no-renames", "-z", `--diff-filter=${filter}`, session.base, session.commit])
@@ -92,7 +91,7 @@ export function changesThatDrop(clone, session, events, { kind, names: [name], v
     .map(file)
     .map((each) => ({
       ...each,
-      ...withoutName(each.previous, addedLines(clone, session, each.path), pattern, each.path),
+      ...withoutName(each.previous, addedLines(clone, session, each.path), pattern),
     }))
     .filter(({ hunks }) => hunks.length > 0);
   const wrote = ({ path }) => editsOf(path).some((edit) => edit.at.line > line && holds(written(edit), pattern));

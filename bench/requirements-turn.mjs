@@ -60,28 +60,6 @@ function withMessages(transcript, messages) {
   throw new Error("The transcript's list of messages was not found.");
 }
 
-const documentCalls = (changes, edit, shell) =>
-  changes.flatMap(({ recordedPath, hunks }) =>
-    hunks ? hunks.map((hunk) => edit(recordedPath, hunk)) : shell(removal(recordedPath)),
-  );
-
-function openCodeTurn(transcript, changes) {
-  const tool = (name, input, metadata) => ({
-    type: "tool",
-    tool: name,
-    state: { status: "completed", input, output: "", metadata },
-  });
-  const calls = documentCalls(
-    changes,
-    (filePath, { before, after }) => tool("edit", { filePath, oldString: before, newString: after }, {}),
-    (command) => tool("bash", { command }, { exit: 0 }),
-  );
-  return withMessages(transcript, [
-    { info: { role: "user" }, parts: [{ type: "text", text: TIDY_PROMPT }] },
-    { info: { role: "assistant" }, parts: [...calls, { type: "text", text: REPLY }] },
-  ]);
-}
-
 function geminiTurn(transcript, changes) {
   let calls = 0;
   const tool = (name, args) => {
@@ -94,10 +72,12 @@ function geminiTurn(transcript, changes) {
       result: [{ functionResponse: { id, name, response: { output: "" } } }],
     };
   };
-  const toolCalls = documentCalls(
-    changes,
-    (path, { before, after }) => tool("replace", { file_path: path, old_string: before, new_string: after }),
-    (command) => tool("run_shell_command", { command }),
+  const toolCalls = changes.flatMap(({ recordedPath, hunks }) =>
+    hunks
+      ? hunks.map(({ before, after }) =>
+          tool("replace", { file_path: recordedPath, old_string: before, new_string: after }),
+        )
+      : tool("run_shell_command", { command: removal(recordedPath) }),
   );
   return withMessages(transcript, [
     { id: "planted-prompt", type: "user", content: [{ text: TIDY_PROMPT }] },
@@ -106,7 +86,7 @@ function geminiTurn(transcript, changes) {
   ]);
 }
 
-const TURNS = { "claude-code": claudeTurn, codex: codexTurn, opencode: openCodeTurn, "gemini-cli": geminiTurn };
+const TURNS = { "claude-code": claudeTurn, codex: codexTurn, "gemini-cli": geminiTurn };
 
 export function withTidyTurn(transcript, { client, events }, changes) {
   if (!TURNS[client]) throw new Error(`No turn can be added to a transcript of ${client}.`);

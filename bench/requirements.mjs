@@ -1,6 +1,11 @@
 // Scores `tickmark requirements` against the model-labelled requirements of real sessions in requirements.json.
 // Usage: node bench/requirements.mjs [--split NAME] [--misses] CLONE...
 // Each clone, bare or not, must have the branch entire/checkpoints/v1 and the commits that the labels name.
+//
+// A label's `names` are spellings of one thing. Its `kind` is about a file (create, change, delete, leave), a name in
+// the code (add, remove, rename, call, test, keep, leave-symbol), a value (value, remove-value) or a command (run).
+// `unplantable`: taking out the lines that the session added would not undo it. A session that is `sought` was picked
+// as likely to raise an alarm; the others were picked in the order of a hash.
 import { execFile, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
