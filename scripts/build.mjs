@@ -23,7 +23,8 @@ const shared = {
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  external: ["@vscode/tree-sitter-wasm"],
+  // Loaded from node_modules by the commands that need them, so that no other command reads their code.
+  external: ["@vscode/tree-sitter-wasm", "@ai-sdk/*"],
   logLevel: "warning",
 };
 

@@ -61,7 +61,7 @@ describe("the layers", () => {
 });
 
 describe("verdicts are the same for the same input", () => {
-  const judging = ["verdicts", "integrity", "claims", "evidence"];
+  const judging = ["verdicts", "integrity", "requirements", "claims", "evidence"];
 
   it("come from no file, process, clock or chance", () => {
     expect(offenders(judging, importing(/^node:(?!path$|util$)/))).toEqual([]);
@@ -71,8 +71,21 @@ describe("verdicts are the same for the same input", () => {
   });
 
   it("come from no model or network", () => {
-    expect(offenders(ROWS.flat(), importing(/^(?:ai$|@ai-sdk|node:(?:https?|net|tls|dns)$|models\/)/))).toEqual([]);
+    const others = ROWS.flat().filter((folder) => folder !== "models");
+    expect(offenders(others, importing(/^(?:ai$|@ai-sdk|node:(?:https?|net|tls|dns)$)/))).toEqual([]);
+    expect(offenders(others, importing(/^models\//)).filter((file) => !file.startsWith("cli/"))).toEqual([]);
     expect(offenders(ROWS.flat(), ({ text }) => /\bfetch\(/.test(text))).toEqual([]);
+  });
+});
+
+describe("models", () => {
+  it("reach the network through one file", () => {
+    expect(offenders(["models"], importing(/^node:(?:https?|net|tls|dns)$/))).toEqual(["models/http.ts"]);
+  });
+
+  it("are loaded only when one is named", () => {
+    const eager = ({ text }) => /^import (?!type )[^;]*from "(?:@ai-sdk|[./]+\/models)\//m.test(text);
+    expect(offenders(ROWS.flat(), eager)).toEqual([]);
   });
 });
 

@@ -1,0 +1,43 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { TickmarkError } from "../base/errors.ts";
+import type { Model } from "../models/model.ts";
+
+const LONGEST_TIMEOUT_SECONDS = 86_400;
+
+export interface ModelFlags {
+  model?: string;
+  baseUrl?: string;
+  allowExternal?: boolean;
+  modelTimeout?: number;
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (value > 0 && value <= LONGEST_TIMEOUT_SECONDS) return value;
+  throw new InvalidArgumentError(`Give seconds, more than 0 and at most ${LONGEST_TIMEOUT_SECONDS}.`);
+}
+
+export function withModel(command: Command): Command {
+  return command
+    .option("--model <name>", "a model of Ollama or of --base-url, or anthropic:NAME (default: none is called)")
+    .option("--base-url <url>", "an OpenAI-compatible server (default: Ollama on this machine)")
+    .option("--allow-external", "let prompts go to a server that is not on this machine")
+    .option("--model-timeout <seconds>", "how long one call may take (default: 300)", seconds);
+}
+
+/** Undefined when no model is named. Call it before the slow work, since it refuses bad flags and outside servers. */
+export async function modelFromFlags(flags: ModelFlags): Promise<Model | undefined> {
+  const { model, baseUrl, allowExternal = false, modelTimeout } = flags;
+  if (model === undefined) {
+    if (baseUrl === undefined && modelTimeout === undefined) return undefined;
+    throw new TickmarkError(`${baseUrl === undefined ? "--model-timeout" : "--base-url"} needs --model.`);
+  }
+  return (await import("../models/model.ts")).openModel({
+    model,
+    baseUrl,
+    allowExternal,
+    timeoutSeconds: modelTimeout,
+    env: process.env,
+    announce: (line) => process.stderr.write(`tickmark: ${line}\n`),
+  });
+}
