@@ -1,0 +1,108 @@
+// Whether a phrase is about a name: not merely holds it, as "the `parse` cache" does.
+import { plainWords } from "../../integrity/words.ts";
+import type { Phrase, Word } from "./demands.ts";
+import { CODE_NOUNS, DETERMINERS, PROGRAMS, TRAILERS } from "./vocabulary.ts";
+
+export type IsKnown = (name: string) => boolean;
+
+/** Gives the name as the assertion should spell it, or undefined if the phrase is about something else. */
+export type Anchor = (phrase: Phrase, name: string, isKnown: IsKnown) => string | undefined;
+
+const IDENTIFIER = /^[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*$/;
+const FILE =
+  /(?:\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|h|cc|cpp|cs|php|sh|sql|md|mdx|txt|json|jsonc|ya?ml|toml|ini|cfg|lock|mod|html|s?css|vue|svelte|xml|proto|tf|env)|(?:^|\/)(?:\.[\w.-]+|Makefile|Dockerfile|LICENSE|README|CHANGELOG)|\/)$/;
+const PRODUCT =
+  /^(?:(?:node|next|nuxt|vue|react|three|d3|express|chart)\.js|(?:Java|Type)Script|Git(?:Hub|Lab)|i(?:OS|Phone|Pad)|macOS|OAuth|GraphQL|(?:Postgre|My)SQL|SQLite|YouTube|WebSockets?|OpenAI)$/i;
+const CONSTANT = /^(?:true|false|null|nil|none|undefined|string|number|any|it|this)$/i;
+
+export function isPath(text: string): boolean {
+  return /^[\w@.~/[\]-]+$/.test(text) && /\w/.test(text) && FILE.test(text) && !PRODUCT.test(text);
+}
+
+function looksLikeCode({ text, mark }: Word): boolean {
+  return mark === "code" || (/[a-z\d][A-Z]|\w_\w/.test(text) && !PRODUCT.test(text));
+}
+
+const isTrailer = ({ plain }: Word) => TRAILERS.has(plain) || CODE_NOUNS.has(plain);
+
+/** The word that the phrase is about. */
+function headOf({ words }: Phrase): Word | undefined {
+  const head = words.findLast((word) => !isTrailer(word));
+  // After a marked word or a pronoun the grammar is something else, as in "show me `x`".
+  const before = words.slice(0, head && words.lastIndexOf(head));
+  return before.length <= 4 && before.every(({ plain }) => plain && !/^(?:me|it|them)$/.test(plain)) ? head : undefined;
+}
+
+const joined = (text: string) => plainWords(text).join(" ");
+
+/** The model may repeat the words around a name, as in "the parseDate helper". */
+function isMeant(word: Word, name: string): boolean {
+  return word.text === name || name.split(/[\s`"]+/).includes(word.text) || joined(word.text) === joined(name);
+}
+
+function spellings(words: readonly string[]): string[] {
+  const pascal = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
+  const snake = words.join("_");
+  return [pascal.charAt(0).toLowerCase() + pascal.slice(1), pascal, snake, snake.toUpperCase()];
+}
+
+/** "The rate limiter" is `RateLimiter`, if the code or the session has such a name. */
+function byItsWords({ words }: Phrase, name: string, isKnown: IsKnown): string | undefined {
+  const said = words.map(({ plain }) => plain);
+  while (DETERMINERS.has(said[0] ?? "")) said.shift();
+  const wanted = plainWords(name).filter((word) => !DETERMINERS.has(word));
+  for (let end = said.length; end > 0 && !said.includes(""); end--) {
+    const core = plainWords(said.slice(0, end).join(" "));
+    const rest = words.slice(words.length - said.length + end);
+    if (!rest.every(isTrailer)) break;
+    const meant = wanted.join(" ") === core.join(" ") || wanted.join(" ") === joined(said.join(" "));
+    // One ordinary word is a name only if the sentence says so: "the login function".
+    const distinct = core.length > 1 || CODE_NOUNS.has(rest[0]?.plain ?? "");
+    const given = joined(name) === core.join(" ") && IDENTIFIER.test(name) ? [name] : [];
+    const known = meant && distinct ? [...given, ...spellings(core)].find(isKnown) : undefined;
+    if (known) return known;
+  }
+  return undefined;
+}
+
+export const symbolIn: Anchor = (phrase, name, isKnown) => {
+  const head = headOf(phrase);
+  if (head && (isPath(head.text) || CONSTANT.test(head.text))) return undefined;
+  const isOtherThing = phrase.words.some(({ plain }) =>
+    /^(?:files?|module|script|folder|directory|flag|option|setting|string|message|text|header|command|endpoint|route|key|calls?|import|package|dependency|branch|column|table|label)$/.test(
+      plain,
+    ),
+  );
+  const named = phrase.role === "named" || phrase.role === "called";
+  if (head && (looksLikeCode(head) || named)) {
+    return !isOtherThing && IDENTIFIER.test(head.text) && isMeant(head, name) ? head.text : undefined;
+  }
+  return byItsWords(phrase, name, isKnown);
+};
+
+export const pathIn: Anchor = (phrase, name) => {
+  const head = headOf(phrase);
+  if (!head || !isPath(head.text)) return undefined;
+  return isMeant(head, name) || head.text.endsWith(`/${name}`) || name.endsWith(`/${head.text}`)
+    ? head.text
+    : undefined;
+};
+
+export const placeIn: Anchor = (...args) => pathIn(...args) ?? symbolIn(...args);
+
+/** A number with a unit is no head, and rightly: 30 seconds may be written 30_000. */
+export const valueIn: Anchor = (phrase, name) => {
+  const head = headOf(phrase);
+  if (!head || !isMeant(head, name) || isPath(head.text) || /\[masked\]|\.\.\.|…|<\w+>/.test(head.text))
+    return undefined;
+  const distinct = head.mark || /^(?:--[a-z][\w-]+|\d+(?:\.\d+)*|[A-Z\d]+(?:_[A-Z\d]+)+)$/.test(head.text);
+  return distinct && /[\p{L}\d]/u.test(head.text) ? head.text : undefined;
+};
+
+export const commandIn: Anchor = ({ words }, name) => {
+  const said = words.filter(({ plain }) => !DETERMINERS.has(plain));
+  const [first] = said;
+  if (first?.mark) return first.text === name && (first.text.includes(" ") || PROGRAMS.has(name)) ? name : undefined;
+  const command = said.slice(0, said.findLastIndex((word) => !isTrailer(word)) + 1).map(({ text }) => text);
+  return PROGRAMS.has(first?.text ?? "") && command.join(" ") === name ? name : undefined;
+};
