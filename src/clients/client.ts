@@ -1,5 +1,5 @@
 import type { JsonObject } from "../base/json.ts";
-import type { SessionSink } from "../session/events.ts";
+import type { CommandResult, SessionSink } from "../session/events.ts";
 import type { JsonDocument } from "../session/json-document.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -27,12 +27,24 @@ export interface Store extends ClientName {
   transcripts(home: string, projects: readonly string[]): (string | Stored)[];
 }
 
-/** A client that writes JSON Lines: how to tell its transcripts, read them and find them. */
-export interface Client extends Store {
+/** What a client keeps beside a transcript. */
+export interface SideFiles {
+  /** The rows of the subagent that a call started. Reading the chunks may throw a `TickmarkError`. */
+  subagent(agentId: string, callId: string): { name: string; chunks: Iterable<Buffer> } | undefined;
+  spilledOutput(recordedPath: string): Pick<CommandResult, "output" | "cut"> | undefined;
+}
+
+export const NO_SIDE_FILES: SideFiles = { subagent: () => undefined, spilledOutput: () => undefined };
+
+/** A format of JSON Lines: how to tell its transcripts and read them. */
+export interface RecordClient extends ClientName {
   /** Whether only this client writes such a record. */
   recognises(record: JsonObject): boolean;
-  createReader(file: string, sink: SessionSink): RecordReader;
+  /** Without `sideFiles`, they are looked for beside `file`. */
+  createReader(file: string, sink: SessionSink, sideFiles?: SideFiles): RecordReader;
 }
+
+export interface Client extends RecordClient, Store {}
 
 export interface RecordReader {
   /** True only when the line is certain not to matter. It must be false for any spacing that it does not expect. */

@@ -6,7 +6,7 @@ import type { Session, SessionSink } from "../session/events.ts";
 import { HeldBytes } from "../session/held-bytes.ts";
 import { countLines, firstDocument, MAX_DOCUMENT_BYTES, mayBeDocument } from "../session/json-document.ts";
 import { visitJsonLines } from "../session/json-lines.ts";
-import type { Client, ClientName, RecordReader } from "./client.ts";
+import { type ClientName, NO_SIDE_FILES, type RecordReader, type SideFiles } from "./client.ts";
 import { CLIENTS } from "./index.ts";
 import { exportedChunks, isDatabaseSession } from "./opencode/database.ts";
 
@@ -19,6 +19,12 @@ export interface Transcript {
   lines: number;
 }
 
+interface Reading {
+  finished?: () => boolean;
+  session?: number;
+  sideFiles?: SideFiles;
+}
+
 /**
  * Tells the client from the content and streams the session into `sink`, until `finished` says so. `file` is a path,
  * `-` for standard input, `PATH#N` for one of several sessions in a file, or `opencode:ID`.
@@ -27,14 +33,30 @@ export function streamSession(file: string, sink: SessionSink, finished?: () => 
   const numbered = /#(\d+)$/.exec(file.slice(-12));
   const session = numbered && !existsSync(file) ? Number(numbered[1]) : undefined;
   const path = session === undefined ? file : file.slice(0, file.lastIndexOf("#"));
-  const source = new HeldBytes(isDatabaseSession(path) ? exportedChunks(path) : utf8Chunks(path));
+  return streamChunks(path, isDatabaseSession(path) ? exportedChunks(path) : utf8Chunks(path), sink, {
+    finished,
+    session,
+  });
+}
+
+/** The same for a UTF-8 transcript that is in no file. `name` is for messages. */
+export function streamBytes(name: string, bytes: Buffer, sink: SessionSink, reading: Reading): Transcript {
+  function* chunks() {
+    yield bytes;
+  }
+  return streamChunks(name, chunks(), sink, { sideFiles: NO_SIDE_FILES, ...reading });
+}
+
+function streamChunks(path: string, chunks: Generator<Buffer>, sink: SessionSink, reading: Reading): Transcript {
+  const { session } = reading;
+  const source = new HeldBytes(chunks);
   try {
     const whole = mayBeDocument(source.head);
     const text = whole ? readText(path, source, sink, session) : undefined;
     if (text) return text;
     if (session !== undefined) throw new TickmarkError(`${nameOf(path)} is not a file of several sessions.`);
     const document = whole ? readDocument(path, source, sink) : {};
-    return "client" in document ? document : readRecords(path, source, sink, finished, document.cause);
+    return "client" in document ? document : readRecords(path, source, sink, reading, document.cause);
   } finally {
     source.close();
   }
@@ -97,11 +119,11 @@ function readRecords(
   file: string,
   source: HeldBytes,
   sink: SessionSink,
-  finished: (() => boolean) | undefined,
+  { finished, sideFiles }: Reading,
   causeWithoutRecords = "it holds no JSON records",
 ): Transcript {
   const clients = CLIENTS.filter((each) => "recognises" in each);
-  let found: { client: Client; reader: RecordReader } | undefined;
+  let found: { client: ClientName; reader: RecordReader } | undefined;
   const early: [JsonObject, number][] = [];
   let damaged = 0;
   let binary = false;
@@ -120,7 +142,7 @@ function readRecords(
       early.push([record, line]);
       const client = clients.find((candidate) => candidate.recognises(record));
       if (client) {
-        found = { client, reader: client.createReader(file, sink) };
+        found = { client, reader: client.createReader(file, sink, sideFiles) };
         for (const [waiting, itsLine] of early.splice(0)) found.reader.read(waiting, itsLine);
       } else if (early.length + damaged > DETECTION_LINES) throw refusal();
     },

@@ -1,5 +1,4 @@
 import { isObject, type JsonObject, tryParse } from "../base/json.ts";
-import { utf8Chunks } from "./byte-source.ts";
 
 const MAX_LINE_BYTES = 64 << 20;
 
@@ -14,12 +13,10 @@ export interface LineVisitor {
   finished?(): boolean;
 }
 
-/** Streams the records of a JSON Lines file, and returns the number of lines read. */
-export function readJsonLines(file: string, visitor: LineVisitor): number {
-  return visitJsonLines(utf8Chunks(file), visitor);
-}
-
-/** `linesBefore` is given when the chunks continue a file of one record a line. */
+/**
+ * Streams the records of a JSON Lines file, and returns the number of lines read. `linesBefore` is given when the
+ * chunks continue a file of one record a line.
+ */
 export function visitJsonLines(chunks: Iterable<Buffer>, visitor: LineVisitor, linesBefore = 0): number {
   const visit = recordVisitor(visitor, linesBefore ? false : undefined);
   let line = linesBefore;

@@ -1,6 +1,6 @@
 import { asObject, asString } from "../../base/json.ts";
 import type { CommandResult } from "../../session/events.ts";
-import type { SessionFolder } from "./session-folder.ts";
+import type { SideFiles } from "../client.ts";
 import { tagged } from "./user-rows.ts";
 
 export interface ToolResult {
@@ -21,7 +21,7 @@ const CLIENT_NOTES =
 /** The client keeps this much of a command's output, and the rest only in a spill file. */
 const KEPT_CHARACTERS = 30_000;
 
-export function commandResult({ text, isError, details }: ToolResult, folder: SessionFolder): CommandResult {
+export function commandResult({ text, isError, details }: ToolResult, folder: SideFiles): CommandResult {
   const fields = asObject(details);
   if (isError && REFUSED.test(text)) return { state: "refused", output: text };
   const task = asString(fields.backgroundTaskId) ?? BACKGROUND.exec(text)?.[1];
@@ -50,7 +50,7 @@ function inline(text: string): Pick<CommandResult, "output" | "cut"> {
   return { output, cut: lostEnd ? "end" : "middle" };
 }
 
-function spilled(text: string, details: unknown, folder: SessionFolder) {
+function spilled(text: string, details: unknown, folder: SideFiles) {
   const fields = asObject(details);
   const outputFile = asString(fields.persistedOutputPath) ?? /saved to: (.+)/.exec(text)?.[1]?.trim();
   const whole = outputFile === undefined ? undefined : folder.spilledOutput(outputFile);

@@ -17,7 +17,7 @@ export const claudeCode: Client = {
     ((row.type === "user" || row.type === "assistant") && isObject(row.message) && "content" in row.message) ||
     (row.type === "summary" && "leafUuid" in row) ||
     (typeof row.type === "string" && OWN_ROWS.has(row.type)),
-  createReader: (file, sink) => new ClaudeReader(file, sink),
+  createReader: (file, sink, sideFiles) => new ClaudeReader(sideFiles ?? file, sink),
   home: (environment) => join(environment.CLAUDE_CONFIG_DIR || join(userHome(environment), ".claude"), "projects"),
   transcripts(home, projects) {
     const prefixes = projects.map((project) => project.replace(/[^a-zA-Z\d]/g, "-").slice(0, FOLDER_NAME_LENGTH));

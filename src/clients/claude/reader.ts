@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject, textBlocks, textOf } from "../../base/json.ts";
 import { resolvePath } from "../../base/paths.ts";
 import type { Place, SessionSink } from "../../session/events.ts";
-import type { ReaderState, RecordReader } from "../client.ts";
+import type { ReaderState, RecordReader, SideFiles } from "../client.ts";
 import { planIn } from "../common/plans.ts";
 import { objectsIn } from "../common/values.ts";
 import { taskNews } from "./command-results.ts";
@@ -49,12 +49,13 @@ export class ClaudeReader implements RecordReader {
   readonly #calls: ToolCalls;
   readonly #subagents: Subagents;
 
+  /** `beside` is the transcript's path, or its side files. */
   constructor(
-    file: string,
+    beside: string | SideFiles,
     private readonly sink: SessionSink,
     readonly state: ClaudeState = emptyState(),
   ) {
-    const folder = new SessionFolder(file, state.sideFiles);
+    const folder = typeof beside === "string" ? new SessionFolder(beside, state.sideFiles) : beside;
     this.#subagents = new Subagents(
       sink,
       folder,

@@ -1,7 +1,9 @@
 import { closeSync, fstatSync, openSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { baseName } from "../../base/paths.ts";
+import { utf8Chunks } from "../../session/byte-source.ts";
 import type { CommandResult } from "../../session/events.ts";
+import type { SideFiles } from "../client.ts";
 import { sideFileStamp } from "../folders.ts";
 
 /** Of a longer spill file only this much of the end is read. */
@@ -11,7 +13,7 @@ const MAX_SPILL_BYTES = 4 << 20;
  * The files that the client keeps beside a transcript. A transcript's paths are untrusted, so only their
  * last part is used, and a link that leads out of the folder is not followed.
  */
-export class SessionFolder {
+export class SessionFolder implements SideFiles {
   readonly #parent: string;
   readonly #name: string;
 
@@ -24,10 +26,11 @@ export class SessionFolder {
     this.#name = basename(transcript).replace(/\.jsonl(?:\.gz)?$/, "");
   }
 
-  subagentFile(agentId: string): string | undefined {
+  subagent(agentId: string) {
     const name = baseName(`agent-${agentId}.jsonl`);
     const nested = join(this.#name, "subagents", name);
-    return this.#existing(nested) ?? this.#existing(`${nested}.gz`) ?? this.#existing(name);
+    const path = this.#existing(nested) ?? this.#existing(`${nested}.gz`) ?? this.#existing(name);
+    return path ? { name: basename(path), chunks: utf8Chunks(path) } : undefined;
   }
 
   spilledOutput(recordedPath: string): Pick<CommandResult, "output" | "cut"> | undefined {

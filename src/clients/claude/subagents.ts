@@ -1,10 +1,10 @@
-import { basename } from "node:path";
 import { TickmarkError } from "../../base/errors.ts";
 import { asObject, asString, type JsonObject } from "../../base/json.ts";
 import type { Place, SessionSink } from "../../session/events.ts";
-import { readJsonLines } from "../../session/json-lines.ts";
+import { visitJsonLines } from "../../session/json-lines.ts";
+import { isRedacted } from "../../session/redaction.ts";
+import type { SideFiles } from "../client.ts";
 import type { ToolResult } from "./command-results.ts";
-import type { SessionFolder } from "./session-folder.ts";
 import type { Delegation, ToolCall } from "./tool-calls.ts";
 import { tagged } from "./user-rows.ts";
 
@@ -28,7 +28,7 @@ export interface SubagentsState {
 export class Subagents implements Delegation {
   constructor(
     private readonly sink: SessionSink,
-    private readonly folder: SessionFolder,
+    private readonly folder: SideFiles,
     private readonly readRow: (row: JsonObject, at: Place) => void,
     private readonly state: SubagentsState,
   ) {}
@@ -47,7 +47,7 @@ export class Subagents implements Delegation {
     const inline =
       !inBackground && (this.state.seenInline.delete(call.id) || this.state.lastSidechainLine > call.at.line);
     if (result?.isError && !inline) return;
-    const rows = id && !this.state.known.has(id) ? this.#load(id) : undefined;
+    const rows = id && (isRedacted(id) || !this.state.known.has(id)) ? this.#load(id, call.id) : undefined;
     const seen = inline || rows !== undefined || details.totalToolUseCount === 0;
     const subagent = { name: asString(call.input.description) ?? "subagent", rows: rows ?? [], seen };
     if (id) this.state.known.set(id, subagent);
@@ -83,13 +83,13 @@ export class Subagents implements Delegation {
     }
   }
 
-  #load(id: string): Subagent["rows"] | undefined {
-    const path = this.folder.subagentFile(id);
-    if (!path) return undefined;
-    const file = basename(path);
+  #load(id: string, callId: string): Subagent["rows"] | undefined {
+    const record = this.folder.subagent(id, callId);
+    if (!record) return undefined;
+    const file = record.name;
     const rows: Subagent["rows"] = [];
     try {
-      readJsonLines(path, {
+      visitJsonLines(record.chunks, {
         ignores: (bytes) => !bytes.includes("tool_use"),
         record: (row, line) => rows.push({ row, at: { line, file, time: asString(row.timestamp) } }),
         damaged: (reason, line) => this.sink.unread({ reason, at: { line, file } }),

@@ -2,13 +2,13 @@ import { asList, asObject, asString, type JsonObject, textOf } from "../../base/
 import { resolvePath } from "../../base/paths.ts";
 import { wordSet } from "../../base/text.ts";
 import type { Actor, Place, SessionSink } from "../../session/events.ts";
+import type { SideFiles } from "../client.ts";
 import { type Draft, followPlanFile } from "../common/plans.ts";
 import { type TodoItems, Todos } from "../common/todos.ts";
 import { mayHideWork } from "../outside-tools.ts";
 import { commandResult, type ToolResult, taskNews } from "./command-results.ts";
 import { fileChange, filePathOf, readContent } from "./file-tools.ts";
 import { approvedPlan, followTodos, typedAnswers, typedRejection } from "./planning.ts";
-import type { SessionFolder } from "./session-folder.ts";
 
 export interface ToolCall {
   id: string;
@@ -53,7 +53,7 @@ export class ToolCalls {
 
   constructor(
     private readonly sink: SessionSink,
-    private readonly folder: SessionFolder,
+    private readonly folder: SideFiles,
     private readonly delegation: Delegation,
     private readonly state: CallsState,
   ) {
