@@ -2,6 +2,7 @@ import { asList, asObject, asString, type JsonObject, textOf } from "../../base/
 import { resolvePath } from "../../base/paths.ts";
 import { wordSet } from "../../base/text.ts";
 import type { Actor, Place, SessionSink } from "../../session/events.ts";
+import { isRedacted } from "../../session/redaction.ts";
 import type { SideFiles } from "../client.ts";
 import { type Draft, followPlanFile } from "../common/plans.ts";
 import { type TodoItems, Todos } from "../common/todos.ts";
@@ -17,6 +18,8 @@ export interface ToolCall {
   at: Place;
   actor: Actor;
   directory: string;
+  /** Redaction gave it the id of another waiting call, so a result could belong to either. */
+  confused?: boolean;
 }
 
 const SHELLS = wordSet("Bash PowerShell");
@@ -82,7 +85,7 @@ export class ToolCalls {
     }
     const irrelevant =
       call && (IRRELEVANT.has(call.name) || (call.name === "Read" && !this.sink.wantsRead(pathOf(call))));
-    return irrelevant === true && this.state.waiting.delete(id);
+    return irrelevant === true && !isRedacted(id) && this.state.waiting.delete(id);
   }
 
   /** Gives up on the calls and results that are still without their other half. */
@@ -102,7 +105,9 @@ export class ToolCalls {
   #called(call: ToolCall): void {
     if (this.state.done.has(call.id)) return;
     if (call.actor === "agent") this.sink.event({ type: "call", at: call.at });
-    this.state.waiting.set(call.id, call);
+    const namesake = isRedacted(call.id) && this.state.waiting.get(call.id);
+    if (namesake) this.#emit(namesake, undefined, call.at);
+    this.state.waiting.set(call.id, namesake ? { ...call, confused: true } : call);
     const early = this.state.early.get(call.id);
     if (!early) return;
     this.state.early.delete(call.id);
@@ -114,10 +119,10 @@ export class ToolCalls {
     if (call) {
       this.state.waiting.delete(id);
       // An id that was redacted to a fixed word is shared by many calls.
-      if (/\d/.test(id)) this.state.done.add(id);
+      if (/\d/.test(id) && !isRedacted(id)) this.state.done.add(id);
       if (this.state.done.size > 2 * KEPT_IDS) this.state.done = new Set([...this.state.done].slice(-KEPT_IDS));
-      this.#emit(call, result, at);
-    } else if (!this.state.done.has(id)) this.state.early.set(id, { result, at });
+      this.#emit(call, call.confused ? undefined : result, at);
+    } else if (!this.state.done.has(id) && !isRedacted(id)) this.state.early.set(id, { result, at });
   }
 
   #emit(call: ToolCall, result: ToolResult | undefined, answeredAt: Place): void {

@@ -3,6 +3,7 @@ import { resolvePath } from "../../base/paths.ts";
 import { wordSet } from "../../base/text.ts";
 import type { CommandResult, EditEvent, Place, SessionSink } from "../../session/events.ts";
 import { type PatchedFile, parsePatch } from "../../session/patch.ts";
+import { isRedacted } from "../../session/redaction.ts";
 import { type TodoItems, Todos } from "../common/todos.ts";
 import { mayHideWork } from "../outside-tools.ts";
 import { scriptCalls } from "./code-mode.ts";
@@ -24,6 +25,7 @@ interface Call {
 
 const SHELLS = wordSet("exec_command shell shell_command container.exec local_shell");
 const HARMLESS = wordSet("view_image web__run wait tool_search get_goal update_goal");
+const MAX_NAMESAKES = 100;
 const SCRIPT_HEADER = /^Script (?:running with cell ID (\w+)|[a-z]+)[^\n]*\nWall time[^\n]*\nOutput:\n?/;
 
 export interface CallsState {
@@ -57,18 +59,22 @@ export class ToolCalls {
       call.inner = (calls ?? [{ tool: "script", argument: undefined }]).map((inner) => ({ ...inner, at, directory }));
     }
     this.sink.event({ type: "call", at });
-    this.state.waiting.set(id, call);
+    // Redaction can give several calls one id. Their outputs come in the order of the calls.
+    let key = id;
+    while (isRedacted(id) && this.state.waiting.has(key) && key.length < id.length + MAX_NAMESAKES) key += "+";
+    this.state.waiting.set(key, call);
     const early = this.state.early.get(id);
     if (this.state.early.delete(id)) this.answered(id, early?.output, at);
   }
 
   answered(id: string, output: unknown, at: Place): void {
-    const call = this.state.waiting.get(id);
+    const key = isRedacted(id) ? [...this.state.waiting.keys()].find((each) => each.replace(/\++$/, "") === id) : id;
+    const call = this.state.waiting.get(key ?? id);
     if (!call) {
       this.state.early.set(id, { output, at });
       return;
     }
-    this.state.waiting.delete(id);
+    this.state.waiting.delete(key ?? id);
     const blocks = typeof output === "string" ? [output] : textBlocks(output);
     const cell = call.tool === "wait" ? String(asObject(call.argument).cell_id) : "";
     const script = call.inner ? call : this.state.cells.get(cell);

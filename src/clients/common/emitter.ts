@@ -1,4 +1,4 @@
-import { resolvePath } from "../../base/paths.ts";
+import { baseName, resolvePath } from "../../base/paths.ts";
 import type {
   Actor,
   BlindSpotEvent,
@@ -10,6 +10,9 @@ import type {
   Place,
   SessionSink,
 } from "../../session/events.ts";
+import { type Draft, followPlanFile, planIn } from "./plans.ts";
+import { Todos } from "./todos.ts";
+import { unwrapped } from "./typed.ts";
 
 /** Most clients record a hook's reason for sending the agent back as if the user had typed it. */
 const OWN_FEEDBACK = /^\[?tickmark[:\]]/;
@@ -24,8 +27,12 @@ export interface Origin {
 export class Emitter {
   /** "" while unknown. */
   directory = "";
+  readonly draft: Draft = {};
+  readonly todos: Todos;
 
-  constructor(readonly sink: SessionSink) {}
+  constructor(readonly sink: SessionSink) {
+    this.todos = new Todos(sink);
+  }
 
   context(at: Place, known: Omit<ContextEvent, "type" | "at">): void {
     if (known.directory) this.directory = resolvePath("", known.directory);
@@ -33,9 +40,21 @@ export class Emitter {
   }
 
   prompt(at: Place, typed: string, midTurn = false): void {
-    const text = typed.trim();
-    if (OWN_FEEDBACK.test(text)) this.wake(at);
+    const text = unwrapped(typed);
+    const plan = planIn(text);
+    if (OWN_FEEDBACK.test(text) || (typed.trim() && !text && !midTurn)) this.wake(at);
+    else if (plan) this.plan(at, plan, midTurn);
     else if (text) this.sink.event(midTurn ? { type: "prompt", at, text, midTurn } : { type: "prompt", at, text });
+  }
+
+  plan(at: Place, text: string | undefined, midTurn = false): void {
+    if (text?.trim())
+      this.sink.event({ type: "prompt", at, text: text.trim(), plan: true, ...(midTurn && { midTurn }) });
+  }
+
+  /** The plan that the agent wrote to a file of this name, as far as its edits show. */
+  planAt(path: string | undefined): string | undefined {
+    return path && baseName(path) === baseName(this.draft.path ?? "") ? this.draft.text : undefined;
   }
 
   wake(at: Place): void {
@@ -65,6 +84,7 @@ export class Emitter {
 
   edit({ at, actor }: Origin, path: string, made: FileChange, outcome: EditEvent["outcome"]): void {
     const change = made.kind === "rename" ? { ...made, from: this.resolve(made.from) } : made;
+    if (outcome === "applied") followPlanFile(this.draft, this.resolve(path), change);
     this.sink.event({ type: "edit", at, actor, path: this.resolve(path), change, outcome });
   }
 

@@ -29,11 +29,11 @@ const KINDS = new Map(
 );
 
 export function toolKind(tool: string, input: JsonObject): ToolKind | undefined {
-  const name = plain(tool);
+  const name = plainName(tool);
   // These editors are several tools in one, and `command` says which.
-  return KINDS.get(EDITORS.test(name) ? plain(asString(input.command) ?? "") : name);
+  return KINDS.get(EDITORS.test(name) ? plainName(asString(input.command) ?? "") : name);
 }
 
-function plain(name: string): string {
+export function plainName(name: string): string {
   return name.toLowerCase().replaceAll("_", "");
 }

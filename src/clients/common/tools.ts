@@ -1,8 +1,10 @@
 import type { JsonObject } from "../../base/json.ts";
 import type { CommandEvent, CommandResult, Place } from "../../session/events.ts";
+import { isRedacted } from "../../session/redaction.ts";
 import { mayHideWork } from "../outside-tools.ts";
 import type { Emitter, Origin } from "./emitter.ts";
 import { changesOf, type FileRecord, fileShown, pathIn } from "./file-tools.ts";
+import { followPlanning } from "./planning.ts";
 import { type ToolKind, toolKind } from "./tool-names.ts";
 import { noResult, stringIn } from "./values.ts";
 
@@ -35,6 +37,7 @@ const OUTCOMES = { done: "applied", failed: "refused", interrupted: "unknown" } 
 export class Tools {
   readonly #waiting = new Map<string, ToolCall>();
   readonly #waitingAgent = new Set<ToolCall>();
+  readonly #confused = new WeakSet<ToolCall>();
   readonly #early = new Map<string, Reply>();
 
   constructor(
@@ -47,6 +50,8 @@ export class Tools {
     const namesake = this.#waiting.get(call.id);
     if (namesake) this.#close(namesake, undefined);
     this.#announce(call);
+    // When redaction has given two calls one id, a reply could belong to either.
+    if (namesake && isRedacted(call.id)) this.#confused.add(call);
     this.#waiting.set(call.id, call);
     if (call.actor === "agent") this.#waitingAgent.add(call);
     const early = this.#early.get(call.id);
@@ -56,8 +61,8 @@ export class Tools {
 
   answered(id: string, reply: Reply): void {
     const call = this.#waiting.get(id);
-    if (call) this.#close(call, reply);
-    else this.#early.set(id, reply);
+    if (call) this.#close(call, this.#confused.has(call) ? undefined : reply);
+    else if (!isRedacted(id)) this.#early.set(id, reply);
   }
 
   /** A call that is recorded together with its reply, or that will never have one. */
@@ -115,6 +120,9 @@ export class Tools {
         break;
       case "read":
         if (reply?.status === "done") this.#read(call, reply);
+        break;
+      case "harmless":
+        if (call.actor === "agent") followPlanning(this.emit, call, reply);
         break;
       case "subagent":
         if (reply?.status === "failed") break;

@@ -3,7 +3,7 @@ import { asList, asString, type JsonObject } from "../../base/json.ts";
 import { objectsIn } from "./values.ts";
 
 const WRAPPER =
-  "system[_-](?:instructions?|reminder|notification)|ide_[a-z_]+|(?:environment|hook|session)_context|current_datetime|user-prompt-submit-hook|session-start-hook|in-app-browser-context";
+  "system[_-](?:instructions?|reminder|notification)|ide_[a-z_]+|(?:environment|hook|session)_context|current_datetime|skill-context|user-prompt-submit-hook|session-start-hook|in-app-browser-context";
 const OPENING = new RegExp(`^<(${WRAPPER})(?: [^<>]*)?>`);
 const CLOSING = new RegExp(`</(${WRAPPER})>$`);
 const TAG_LENGTH = 200;

@@ -6,6 +6,7 @@ import { Emitter } from "../common/emitter.ts";
 import { type Reply, type ToolCall, Tools } from "../common/tools.ts";
 import { objectsIn, placeAt, stringIn } from "../common/values.ts";
 import { Shells } from "./shells.ts";
+import { followSql } from "./todos.ts";
 
 const HEAD_BYTES = 40;
 const IGNORED_ROW = /^\{"type":"(?:hook\.start|system\.message|session\.usage|assistant\.turn_|permission\.)/;
@@ -108,10 +109,9 @@ export class CopilotReader implements RecordReader {
     this.#working = true;
   }
 
-  #readOwnTool({ id, name, input, actor }: ToolCall, reply: Reply | undefined): boolean {
-    if (name === "exit_plan_mode" && actor === "agent" && reply?.text.startsWith("Plan approved")) {
-      this.#emit.prompt(reply.at, asString(input.summary) ?? "", true);
-    }
+  #readOwnTool({ id, name, input, actor, at }: ToolCall, reply: Reply | undefined): boolean {
+    if (name === "sql" && actor === "agent" && reply?.status === "done")
+      followSql(this.#emit.todos, asString(input.query) ?? "", at);
     // The work of a subagent that has started is in the rows that bear its id.
     return (name === "task" && this.#subagents.has(id)) || name === "write_agent";
   }

@@ -9,12 +9,16 @@ import { type ToolCall, Tools } from "../common/tools.ts";
 import { between, folderAbove, noResult } from "../common/values.ts";
 import { slugOf } from "../folders.ts";
 
+/** What the "Build" button sends. */
+const BUILD = /^Implement the plan as specified, it is attached for your reference\./m;
+
 /** The transcript has the calls but none of their results. */
 export class CursorReader implements RecordReader {
   readonly #emit: Emitter;
   readonly #tools: Tools;
   readonly #id: string | undefined;
   readonly #projectSlug: string | undefined;
+  #plan: string | undefined;
   #started = false;
   #turnHasCalls = false;
 
@@ -53,10 +57,16 @@ export class CursorReader implements RecordReader {
     this.#turnHasCalls = false;
     const query = between(text, "<user_query>", "</user_query>");
     if (query === undefined && text.trimStart().startsWith("<")) this.#emit.wake(at);
-    else this.#emit.prompt(at, query ?? text);
+    else if (!BUILD.test(query ?? text)) this.#emit.prompt(at, query ?? text);
+    else if (this.#plan) this.#emit.plan(at, this.#plan);
+    else this.#emit.wake(at);
   }
 
-  #readOwnTool({ name, at }: ToolCall): boolean {
+  #readOwnTool({ name, input, at }: ToolCall): boolean {
+    if (name === "CreatePlan") {
+      this.#plan = asString(input.plan);
+      this.#emit.todos.written(input, at);
+    }
     // The editor's diagnostics can stand behind "no lint errors", but change nothing.
     if (name === "ReadLints") this.#emit.blindSpot(at, "tool", name);
     return name === "ReadLints" || name === "Await" || name === "AwaitShell";

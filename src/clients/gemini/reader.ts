@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import { asObject, asString, isObject, type JsonObject } from "../../base/json.ts";
 import type { Place, SessionSink } from "../../session/events.ts";
 import type { JsonDocument } from "../../session/json-document.ts";
+import { isRedacted } from "../../session/redaction.ts";
 import type { RecordReader } from "../client.ts";
 import { Emitter } from "../common/emitter.ts";
 import { pathIn } from "../common/file-tools.ts";
@@ -88,7 +89,7 @@ export class GeminiReader implements RecordReader {
 
   #readMessage(message: JsonObject, line: number): void {
     const at = placeAt(line, message.timestamp);
-    const id = asString(message.id) ?? `line ${line}`;
+    const id = idOf(message) ?? `line ${line}`;
     const known = this.#messages.get(id) ?? { line, said: false, byAgent: message.type === "gemini" };
     this.#messages.set(id, known);
     const texts = textsOf(message.displayContent ?? message.content);
@@ -97,7 +98,7 @@ export class GeminiReader implements RecordReader {
     known.said ||= texts.some(Boolean);
     this.#started ||= known.byAgent;
     for (const [index, call] of objectsIn(message.toolCalls).entries()) {
-      this.#readCall(call, asString(call.id) ?? `${id} ${index}`, { ...at, line: this.lineOf?.(call, line) ?? line });
+      this.#readCall(call, idOf(call) ?? `${id} ${index}`, { ...at, line: this.lineOf?.(call, line) ?? line });
     }
     this.#readResults({ content: message.content }, at);
   }
@@ -154,6 +155,11 @@ export class GeminiReader implements RecordReader {
       : folderAbove(full, (folder) => projectHashOf(folder) === this.#projectHash);
     if (directory) this.#emit.context(at, { directory });
   }
+}
+
+/** A redacted id no longer tells its owner from others. */
+function idOf({ id }: JsonObject): string | undefined {
+  return typeof id === "string" && !isRedacted(id) ? id : undefined;
 }
 
 function textsOf(content: unknown): string[] {

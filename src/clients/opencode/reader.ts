@@ -7,6 +7,7 @@ import { type Dialect, type Reply, Tools } from "../common/tools.ts";
 import { exited, objectsIn, placeAt, splitNote } from "../common/values.ts";
 
 const USER_COMMAND = "The following tool was executed by the user";
+const APPROVED = /^The plan at (.+) has been approved, you can now edit files/;
 const NOTE = /\n*<(?:shell|bash)_metadata>\n([^<]*)<\/(?:shell|bash)_metadata>\s*$/;
 const HEAD_DROPPED = /^\.\.\.output truncated\.\.\.\n\nFull output saved to: .*\n\n/;
 
@@ -58,9 +59,16 @@ function isSpoken({ type, synthetic, ignored }: JsonObject): boolean {
 }
 
 function readUser(parts: readonly JsonObject[], at: Place, emit: Emitter): void {
-  const typed = parts.flatMap((part) => asString(isSpoken(part) ? part.text : part.prompt) ?? []);
-  if (typed.length) emit.prompt(at, typed.join("\n"));
+  const typed = parts.flatMap((part) => asString(isSpoken(part) ? part.text : subtaskOf(part)) ?? []);
+  const plan = emit.planAt(APPROVED.exec(asString(parts[0]?.text) ?? "")?.[1]);
+  if (plan) emit.plan(at, plan);
+  else if (typed.length) emit.prompt(at, typed.join("\n"));
   else if (!parts.some(({ type }) => type === "compaction")) emit.wake(at);
+}
+
+/** The prompt of a subtask that a slash command started is the command's text, which nobody typed. */
+function subtaskOf({ command, prompt }: JsonObject): unknown {
+  return prompt && typeof command === "string" ? `/${command}` : prompt;
 }
 
 function replyOf(state: JsonObject, at: Place): Reply | undefined {
