@@ -187,6 +187,13 @@ describe("transcripts", () => {
     expect([checkpoint.session.startLine, eventsIn(checkpoint, "prompt")[1].at.line]).toEqual([9, 9]);
   });
 
+  it("takes the whole transcript for the share when the recorded start lies past its end", () => {
+    expect(holding([asking("Fix it", { checkpoint_transcript_start: 9 })]).open()).toMatchObject({
+      session: { startLine: 1 },
+      warnings: [expect.stringContaining("after the transcript's end")],
+    });
+  });
+
   it("warns of a wrong hash and reads on", () => {
     const checkpoint = holding([asking("Fix it", { files: { "content_hash.txt": "sha256:00" } })]).open();
     expect(checkpoint.warnings).toEqual([`The transcript of checkpoint ${A} does not match its recorded hash.`]);

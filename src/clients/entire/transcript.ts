@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { TickmarkError } from "../../base/errors.ts";
 import { asList, asObject, tryParse } from "../../base/json.ts";
-import { firstDocument, mayBeDocument } from "../../session/json-document.ts";
+import { countLines, firstDocument, mayBeDocument } from "../../session/json-document.ts";
 import { streamBytes } from "../read-session.ts";
 import { attempt, chunkPaths, type Folder, readFiles } from "./blobs.ts";
 import type { StoredSession } from "./metadata.ts";
@@ -48,7 +48,9 @@ function nativeTranscript({ folder, prefix, session }: StoredSession): StoredTra
   const { name, bytes, exact } = readable(folder, prefix + file);
   const hashFile = prefix + (file === "raw_transcript" ? "raw_transcript_hash.txt" : "content_hash.txt");
   const warnings = exact && folder.files.has(hashFile) ? hashWarnings(folder, hashFile, bytes) : [];
-  return { name, bytes, startLine: lineOfStart(bytes, session.startLine), warnings };
+  const startLine = lineOfStart(bytes, session.startLine);
+  if (!startLine) warnings.push(`Checkpoint ${folder.id} says that its share begins after the transcript's end.`);
+  return { name, bytes, startLine: startLine ?? 1, warnings };
 }
 
 /** Throws unless some client's reader takes the file. */
@@ -84,9 +86,9 @@ function mergedDocuments(chunks: readonly Buffer[]): Buffer | undefined {
   return Buffer.from(JSON.stringify({ ...header, messages: documents.flatMap(({ messages }) => asList(messages)) }));
 }
 
-/** In a document, Entire counts messages rather than lines. */
-function lineOfStart(bytes: Buffer, start: number): number {
+/** In a document, Entire counts messages rather than lines. Undefined when the transcript is too short. */
+function lineOfStart(bytes: Buffer, start: number): number | undefined {
   const document = start > 1 && mayBeDocument(bytes) ? firstDocument(bytes) : undefined;
-  if (typeof document !== "object") return start;
+  if (typeof document !== "object") return start > countLines(bytes) + 1 ? undefined : start;
   return document.lineOf(asList(asObject(document.root).messages)[start - 1], start);
 }
