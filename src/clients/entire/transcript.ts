@@ -89,6 +89,8 @@ function mergedDocuments(chunks: readonly Buffer[]): Buffer | undefined {
 /** In a document, Entire counts messages rather than lines. Undefined when the transcript is too short. */
 function lineOfStart(bytes: Buffer, start: number): number | undefined {
   const document = start > 1 && mayBeDocument(bytes) ? firstDocument(bytes) : undefined;
-  if (typeof document !== "object") return start > countLines(bytes) + 1 ? undefined : start;
-  return document.lineOf(asList(asObject(document.root).messages)[start - 1], start);
+  const { messages } = asObject(typeof document === "object" && document.root);
+  if (typeof document !== "object" || !Array.isArray(messages))
+    return start > countLines(bytes) + 1 ? undefined : start;
+  return document.lineOf(messages[start - 1], start);
 }
