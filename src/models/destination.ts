@@ -28,7 +28,7 @@ export function createGate({ allowExternal, announce }: Permission): Gate {
     if (!allowExternal) {
       throw new ModelError(
         "refused",
-        `Nothing was sent to ${place}, which is not this machine's loopback address.`,
+        `Nothing was sent to ${place}, which counts as outside this machine.`,
         "Add --allow-external to send prompts there.",
       );
     }

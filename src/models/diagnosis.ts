@@ -9,7 +9,7 @@ import type { Target } from "./target.ts";
 
 const OVERFLOW = /context.{0,30}(?:length|size|window|exceed)|exceed.{0,40}context|(?:prompt|input) is too long/i;
 const MISSING = /model.{0,200}(?:not found|not exist)|(?:unknown|invalid|no such) model|^model: /i;
-const SCHEMA = /response_format|json_schema|output_(?:format|config)|structured output|grammar|schema/i;
+const SCHEMA = /response_format|json_schema|output_(?:format|config)|structured output|grammar|schema|support tools/i;
 
 export const CHECK_ADDRESS = "Check --base-url, which usually ends in /v1.";
 

@@ -29,6 +29,8 @@ export interface ModelSettings extends Permission {
 
 export interface Question {
   system: string;
+  /** Sent as earlier turns of the conversation. */
+  examples?: readonly { prompt: string; answer: string }[];
   prompt: string;
   /** A JSON Schema. The server is asked to follow it; the caller still validates the value. */
   schema: JsonObject;
@@ -103,12 +105,17 @@ export async function openModel(settings: ModelSettings): Promise<Model> {
   return { contextTokens: small ? LOCAL_CONTEXT_TOKENS : HOSTED_CONTEXT_TOKENS, ask };
 }
 
-function callFor({ system, prompt, schema, maxOutputTokens }: Question, target: Target): Call {
+function callFor({ system, examples = [], prompt, schema, maxOutputTokens }: Question, target: Target): Call {
   const masked = (text: string) => maskSecrets(withoutKey(text, target));
+  const turn = (role: "user" | "assistant", text: string) => ({
+    role,
+    content: [{ type: "text" as const, text: masked(text) }],
+  });
   return {
     prompt: [
       { role: "system", content: masked(system) },
-      { role: "user", content: [{ type: "text", text: masked(prompt) }] },
+      ...examples.flatMap((example) => [turn("user", example.prompt), turn("assistant", example.answer)]),
+      turn("user", prompt),
     ],
     responseFormat: { type: "json", schema },
     maxOutputTokens,

@@ -3,7 +3,18 @@ import { describe, expect, it } from "vitest";
 import { SCHEMA } from "../../src/requirements/model/question.ts";
 import { vetter } from "../../src/requirements/model/vet.ts";
 
-const KNOWN = new Set(["RateLimiter", "retry_request", "parseDate", "loadConfig", "login", "main", "logging", "cache"]);
+const KNOWN = new Set([
+  "RateLimiter",
+  "retry_request",
+  "parseDate",
+  "loadConfig",
+  "login",
+  "main",
+  "logging",
+  "cache",
+  "private",
+  "helper",
+]);
 const KINDS = SCHEMA.properties.requirements.items.properties.kind.enum;
 
 const vetterOf = (text) => vetter([{ turn: 1, line: 3, text }], (name) => KNOWN.has(name));
@@ -17,10 +28,11 @@ function survivors(text) {
   const vet = vetterOf(text);
   const words = text.match(/[\w./-]*\w/g);
   const runs = words.flatMap((_, at) => [1, 2, 3].map((length) => words.slice(at, at + length).join(" ")));
+  const marked = text.match(/`[^`]+`|"[^"]+"/g) ?? [];
   const found = new Set();
   for (const kind of KINDS) {
     const places = /call|text|remove/.test(kind) ? ["", ...KNOWN, ...words] : [""];
-    for (const name of new Set([...runs, ...KNOWN])) {
+    for (const name of new Set([...runs, ...marked, ...KNOWN])) {
       for (const place of new Set(places)) {
         const result = vet({ quote: text, kind, name, place });
         if (result.assertion) found.add(brief(result.assertion));
@@ -65,6 +77,21 @@ describe("whatever a model suggests", () => {
     "Set the timeout to 30.",
     "Make `main` wait 30 seconds.",
     "It has no new dependencies.",
+    "Change detected in a.ts, reloading",
+    "Run 'tool upgrade' to get the new version.",
+    "To start afresh, use the --reset option.",
+    "    # Remove parseDate",
+    "`setup`: run `git init`",
+    "Make a branch to implement spec.md.",
+    "Let's call ours loadConfig too.",
+    "Remove the `err` variable.",
+    "Remove the stale retry request.",
+    "Add a private helper function.",
+    "Add `const limit = 10;`",
+    'Show "page N of M".',
+    "Use `async/await` there.",
+    "For the tests, remove `parseDate`.",
+    "Don't call `parseDate` from `main` when it is empty.",
   ])("nothing comes of %j", (text) => expect(survivors(text)).toEqual([]));
 
   it.each([
@@ -90,6 +117,13 @@ describe("whatever a model suggests", () => {
     ["Fix a.ts without changing b.ts.", "file_changed(a.ts)", "file_untouched(b.ts)"],
     ["Don't edit a.ts or delete b.ts.", "file_untouched(a.ts)"],
     ["Don't forget to delete a.ts.", "!file_exists(a.ts)"],
+    ["`a.ts`: drop the `--fast` flag.", "!literal_in_body(--fast, a.ts)", "file_changed(a.ts)"],
+    ["Change main() to call loadConfig.", "calls(main, loadConfig)", "has_inbound_edge(loadConfig)"],
+    [
+      'Change "Sign in" to "Log in" and "Sign out" to "Log out".',
+      "literal_in_body(Log in)",
+      "literal_in_body(Log out)",
+    ],
     ["Then run npm run lint.", "command_run(npm run lint)"],
     ["Fix it without extra libraries.", "no_new_dependencies()"],
   ])("only what is asked comes of %j", (text, ...expected) => expect(survivors(text)).toEqual(expected));

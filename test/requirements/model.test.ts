@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { partsOf, piecesOf, promptOf } from "../../src/requirements/model/pieces.ts";
+import { partsOf, piecesOf, textOf } from "../../src/requirements/model/pieces.ts";
 import { MAX_CALLS, proposeRequirements } from "../../src/requirements/model/propose.ts";
 import { salvagedItems } from "../../src/requirements/model/question.ts";
 import { opened } from "../models/support.ts";
@@ -25,7 +25,10 @@ async function propose(texts, steps, found = []) {
   const server = await modelServer(steps);
   const { model } = await opened({ baseUrl: server.url });
   const proposal = await proposeRequirements(requestsOf(texts), { ...model, isKnown: () => false, found });
-  return { proposal, prompts: server.calls.map(({ body }) => body.messages[1].content) };
+  return {
+    proposal,
+    prompts: server.calls.map(({ body }) => /^<messages>\n(.*)\n<\/messages>/s.exec(body.messages.at(-1).content)[1]),
+  };
 }
 
 describe("proposeRequirements", () => {
@@ -77,8 +80,10 @@ describe("proposeRequirements", () => {
   });
 
   it("cuts smaller pieces when the context overflows", async () => {
-    const step = ({ messages: [, { content }] }) =>
-      content.length > 3000 ? { status: 413 } : answer(...(content.includes(ADD.quote) ? [ADD] : []));
+    const step = ({ messages }) => {
+      const { content } = messages.at(-1);
+      return content.length > 3000 ? { status: 413 } : answer(...(content.includes(ADD.quote) ? [ADD] : []));
+    };
     const { proposal } = await propose([long("Hello."), long(ADD.quote)], [step]);
     expect(proposal).toMatchObject({ requirements: [added(2)], failures: [] });
   });
@@ -100,7 +105,7 @@ describe("pieces", () => {
     const texts = fc.array(fc.string({ unit: fc.constantFrom("a", " ", "\n", ". ", "語", "😀"), size: "large" }));
     const property = fc.property(texts, fc.integer({ min: 20, max: 300 }), (all, room) => {
       const pieces = piecesOf(partsOf(requestsOf(all)), room);
-      expect(pieces.filter((piece) => Buffer.byteLength(promptOf(piece)) > room)).toEqual([]);
+      expect(pieces.filter((piece) => Buffer.byteLength(textOf(piece)) > room)).toEqual([]);
       expect(pieces.flatMap((piece) => piece.map(({ text }) => text)).join("")).toBe(
         all.map((text) => text.trim()).join(""),
       );
@@ -112,9 +117,9 @@ describe("pieces", () => {
 describe("salvage", () => {
   it("gives exactly the items that were finished", () => {
     const property = fc.property(fc.array(fc.record({ quote: fc.string() })), fc.nat(200), (items, length) => {
-      const textOf = (count) => JSON.stringify({ requirements: items.slice(0, count) });
-      const finished = items.filter((_, index) => textOf(index + 1).length - "]}".length <= length);
-      expect(salvagedItems(textOf(items.length).slice(0, length))).toEqual(finished);
+      const jsonOf = (count) => JSON.stringify({ requirements: items.slice(0, count) });
+      const finished = items.filter((_, index) => jsonOf(index + 1).length - "]}".length <= length);
+      expect(salvagedItems(jsonOf(items.length).slice(0, length))).toEqual(finished);
     });
     fc.assert(property, { seed: 5 });
   });

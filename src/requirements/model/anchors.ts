@@ -1,7 +1,8 @@
 // Whether a phrase is about a name: not merely holds it, as "the `parse` cache" does.
 import { plainWords } from "../../integrity/words.ts";
-import type { Phrase, Word } from "./demands.ts";
-import { CODE_NOUNS, DETERMINERS, PROGRAMS, TRAILERS } from "./vocabulary.ts";
+import type { Phrase } from "./demands.ts";
+import { CHECKERS, CODE_NOUNS, DETERMINERS, LAUNCHERS, OTHER_THINGS, QUALITIES, TRAILERS } from "./vocabulary.ts";
+import type { Word } from "./words.ts";
 
 export type IsKnown = (name: string) => boolean;
 
@@ -14,6 +15,7 @@ const FILE =
 const PRODUCT =
   /^(?:(?:node|next|nuxt|vue|react|three|d3|express|chart)\.js|(?:Java|Type)Script|Git(?:Hub|Lab)|i(?:OS|Phone|Pad)|macOS|OAuth|GraphQL|(?:Postgre|My)SQL|SQLite|YouTube|WebSockets?|OpenAI)$/i;
 const CONSTANT = /^(?:true|false|null|nil|none|undefined|string|number|any|it|this)$/i;
+const PLACEHOLDER = /\.\.\.|[…<[{*]|\b[MNXY]\b/;
 
 export function isPath(text: string): boolean {
   return /^[\w@.~/[\]-]+$/.test(text) && /\w/.test(text) && FILE.test(text) && !PRODUCT.test(text);
@@ -30,7 +32,10 @@ function headOf({ words }: Phrase): Word | undefined {
   const head = words.findLast((word) => !isTrailer(word));
   // After a marked word or a pronoun the grammar is something else, as in "show me `x`".
   const before = words.slice(0, head && words.lastIndexOf(head));
-  return before.length <= 4 && before.every(({ plain }) => plain && !/^(?:me|it|them)$/.test(plain)) ? head : undefined;
+  return before.length <= 4 &&
+    before.every(({ plain }) => plain && !/^(?:me|us|it|them|ours|mine|yours|one)$/.test(plain))
+    ? head
+    : undefined;
 }
 
 const joined = (text: string) => plainWords(text).join(" ");
@@ -57,9 +62,14 @@ function byItsWords({ words }: Phrase, name: string, isKnown: IsKnown): string |
     if (!rest.every(isTrailer)) break;
     const meant = wanted.join(" ") === core.join(" ") || wanted.join(" ") === joined(said.join(" "));
     // One ordinary word is a name only if the sentence says so: "the login function".
-    const distinct = core.length > 1 || CODE_NOUNS.has(rest[0]?.plain ?? "");
+    const generic = core.every((word) => QUALITIES.has(word) || CODE_NOUNS.has(word));
+    const distinct =
+      !generic && (core.length > 1 || /^(?:function|method|class|component)$/.test(rest[0]?.plain ?? ""));
     const given = joined(name) === core.join(" ") && IDENTIFIER.test(name) ? [name] : [];
-    const known = meant && distinct ? [...given, ...spellings(core)].find(isKnown) : undefined;
+    // Without "function" or the like, the words are a concept, and only a class is named after one.
+    const isCode = rest.some(({ plain }) => CODE_NOUNS.has(plain));
+    const candidates = [...given, ...spellings(core)].filter((spelling) => isCode || /^[A-Z]/.test(spelling));
+    const known = meant && distinct ? candidates.find(isKnown) : undefined;
     if (known) return known;
   }
   return undefined;
@@ -68,14 +78,10 @@ function byItsWords({ words }: Phrase, name: string, isKnown: IsKnown): string |
 export const symbolIn: Anchor = (phrase, name, isKnown) => {
   const head = headOf(phrase);
   if (head && (isPath(head.text) || CONSTANT.test(head.text))) return undefined;
-  const isOtherThing = phrase.words.some(({ plain }) =>
-    /^(?:files?|module|script|folder|directory|flag|option|setting|string|message|text|header|command|endpoint|route|key|calls?|import|package|dependency|branch|column|table|label)$/.test(
-      plain,
-    ),
-  );
+  if (phrase.words.some(({ plain }) => OTHER_THINGS.has(plain))) return undefined;
   const named = phrase.role === "named" || phrase.role === "called";
   if (head && (looksLikeCode(head) || named)) {
-    return !isOtherThing && IDENTIFIER.test(head.text) && isMeant(head, name) ? head.text : undefined;
+    return IDENTIFIER.test(head.text) && isMeant(head, name) ? head.text : undefined;
   }
   return byItsWords(phrase, name, isKnown);
 };
@@ -93,8 +99,9 @@ export const placeIn: Anchor = (...args) => pathIn(...args) ?? symbolIn(...args)
 /** A number with a unit is no head, and rightly: 30 seconds may be written 30_000. */
 export const valueIn: Anchor = (phrase, name) => {
   const head = headOf(phrase);
-  if (!head || !isMeant(head, name) || isPath(head.text) || /\[masked\]|\.\.\.|…|<\w+>/.test(head.text))
-    return undefined;
+  if (!head || !isMeant(head, name) || isPath(head.text) || PLACEHOLDER.test(head.text)) return undefined;
+  // A piece of code can be laid out in many ways, and `a/b` is a path or a choice.
+  if (head.mark === "code" && /\s|^[^/]+\/(?!\/)/.test(head.text)) return undefined;
   const distinct = head.mark || /^(?:--[a-z][\w-]+|\d+(?:\.\d+)*|[A-Z\d]+(?:_[A-Z\d]+)+)$/.test(head.text);
   return distinct && /[\p{L}\d]/u.test(head.text) ? head.text : undefined;
 };
@@ -102,7 +109,10 @@ export const valueIn: Anchor = (phrase, name) => {
 export const commandIn: Anchor = ({ words }, name) => {
   const said = words.filter(({ plain }) => !DETERMINERS.has(plain));
   const [first] = said;
-  if (first?.mark) return first.text === name && (first.text.includes(" ") || PROGRAMS.has(name)) ? name : undefined;
+  const [program = "", argument] = name.split(" ");
+  const runnable = CHECKERS.has(program) || (argument && (LAUNCHERS.has(program) || first?.mark === "code"));
+  if (!runnable) return undefined;
+  if (first?.mark) return first.text === name ? name : undefined;
   const command = said.slice(0, said.findLastIndex((word) => !isTrailer(word)) + 1).map(({ text }) => text);
-  return PROGRAMS.has(first?.text ?? "") && command.join(" ") === name ? name : undefined;
+  return command.join(" ") === name ? name : undefined;
 };

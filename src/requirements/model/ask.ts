@@ -18,6 +18,7 @@ export type Reply = { usage: { inputTokens?: number; outputTokens?: number } } &
 /** Never rejects. */
 export type Ask = (question: {
   system: string;
+  examples: readonly { prompt: string; answer: string }[];
   prompt: string;
   schema: JsonObject;
   maxOutputTokens: number;

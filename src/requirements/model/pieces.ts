@@ -16,11 +16,11 @@ export function partsOf(requests: readonly Request[]): Part[] {
   return requests.map((request) => ({ request, text: maskSecrets(request.text).trim() })).filter(({ text }) => text);
 }
 
-export function promptOf(piece: Piece): string {
+export function textOf(piece: Piece): string {
   return piece.map(({ text }) => text).join(SEPARATOR);
 }
 
-/** As few pieces as keep the order, each with a prompt of at most `room` bytes. */
+/** As few pieces as keep the order, each with a text of at most `room` bytes. */
 export function piecesOf(parts: Piece, room: number): Piece[] {
   const pieces: Part[][] = [];
   let left = 0;

@@ -1,8 +1,8 @@
 import { plural } from "../../base/text.ts";
 import type { Request, Requirement } from "../requirement.ts";
 import type { Ask, AskFailure, Reply } from "./ask.ts";
-import { type Piece, partsOf, piecesOf, promptOf, sizeOf } from "./pieces.ts";
-import { INSTRUCTIONS, itemsOf, SCHEMA, salvagedItems } from "./question.ts";
+import { type Piece, partsOf, piecesOf, sizeOf, textOf } from "./pieces.ts";
+import { EXAMPLES, INSTRUCTIONS, itemsOf, promptFor, SCHEMA, salvagedItems } from "./question.ts";
 import { type DiscardReason, vetter } from "./vet.ts";
 
 export const MAX_CALLS = 24;
@@ -52,7 +52,7 @@ const WRONG_SHAPE: AskFailure = {
 export async function proposeRequirements(requests: readonly Request[], options: ProposalOptions): Promise<Proposal> {
   const { ask, isKnown, found, contextTokens = DEFAULT_CONTEXT_TOKENS } = options;
   const maxOutputTokens = Math.floor(contextTokens / 4);
-  const room = (contextTokens - maxOutputTokens) * BYTES_PER_TOKEN - sizeOf(INSTRUCTIONS);
+  const room = (contextTokens - maxOutputTokens) * BYTES_PER_TOKEN - sizeOf(INSTRUCTIONS + JSON.stringify(EXAMPLES));
   const waiting = piecesOf(partsOf(requests), Math.max(room, SMALLEST_PIECE_BYTES));
   const requirements: Requirement[] = [];
   const discarded: Proposal["discarded"] = {};
@@ -66,14 +66,20 @@ export async function proposeRequirements(requests: readonly Request[], options:
       failures.push({ kind: "too_long", cause, nextStep, turns: turnsOf([piece, ...waiting]) });
       break;
     }
-    const prompt = promptOf(piece);
-    const reply = await ask({ system: INSTRUCTIONS, prompt, schema: SCHEMA, maxOutputTokens });
+    const text = textOf(piece);
+    const reply = await ask({
+      system: INSTRUCTIONS,
+      examples: EXAMPLES,
+      prompt: promptFor(text),
+      schema: SCHEMA,
+      maxOutputTokens,
+    });
     count(usage, reply);
     const items = "value" in reply ? itemsOf(reply.value) : salvagedItems(reply.text);
     const failure = "failure" in reply ? reply.failure : items ? undefined : WRONG_SHAPE;
-    if (failure?.kind === "context_overflow" && sizeOf(prompt) > SMALLEST_PIECE_BYTES) {
+    if (failure?.kind === "context_overflow" && sizeOf(text) > SMALLEST_PIECE_BYTES) {
       // The context is smaller than assumed, for the pieces to come as well.
-      const smaller = Math.max(Math.ceil(sizeOf(prompt) * 0.6), SMALLEST_PIECE_BYTES);
+      const smaller = Math.max(Math.ceil(sizeOf(text) * 0.6), SMALLEST_PIECE_BYTES);
       waiting.push(...[piece, ...waiting.splice(0)].flatMap((large) => piecesOf(large, smaller)));
       continue;
     }

@@ -23,7 +23,7 @@ function sentencesOf(text: string): Span[] {
   let [fenced, leadIn, leadsOn] = [false, false, false];
   const headings: boolean[] = [];
   // A line that goes on in lower case is a wrapped sentence.
-  for (const { 0: line, index } of text.matchAll(/^.*\S.*(?:(?<![.!?:`\r])\r?\n[ \t]*[a-z].*)*/gm)) {
+  for (const { 0: line, index } of text.matchAll(/^[ \t]*#.*|^.*\S.*(?:(?<![.!?:`\r])\r?\n[ \t]*[a-z].*)*/gm)) {
     if (/^\s*(?:```|~~~)/.test(line)) {
       if (line.split(/```|~~~/).length === 2) fenced = !fenced;
       continue;
@@ -32,7 +32,7 @@ function sentencesOf(text: string): Span[] {
     const mark = LIST_MARK.exec(line)?.[0].length ?? 0;
     if (level) headings.length = level - 1;
     if (level || (!mark && !leadsOn)) leadIn = false;
-    const aside = fenced || leadIn || headings.includes(true) || /^\s*[>|]/.test(line);
+    const aside = fenced || leadIn || headings.includes(true) || /^\s*(?:[>|]|\/\/)|^\s+#/.test(line);
     if (level) headings[level - 1] = level > 1 && NOT_ASKED.test(line);
 
     let start = mark || level;

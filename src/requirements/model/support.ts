@@ -1,4 +1,5 @@
 // For each kind of suggestion, what a demand must say to bear it out.
+import { plainWords } from "../../integrity/words.ts";
 import type { Assertion } from "../requirement.ts";
 import { type Anchor, commandIn, type IsKnown, isPath, pathIn, placeIn, symbolIn, valueIn } from "./anchors.ts";
 import type { Demand } from "./demands.ts";
@@ -44,6 +45,11 @@ const CODE_NOUN = new RegExp(`^(?:${[...CODE_NOUNS].join("|")})$`);
 const TESTS = /^(?:tests?|specs?|coverage)$/;
 const UNCHANGED = /^(?:alone|untouched|unchanged|intact)$/;
 
+/** A name of one word, such as `err` or `COUNT`, is too often something else's as well. */
+function isCompound(name: string | false | undefined): name is string {
+  return Boolean(name && plainWords(name).length > 1);
+}
+
 const located = (place: string | undefined) => (!place ? {} : isPath(place) ? { path: place } : { symbol: place });
 
 function call({ name, place }: Reading, calleeRoles: string): Assertion | undefined {
@@ -61,8 +67,10 @@ const not = (assertion: Assertion | undefined): Assertion | undefined => asserti
 
 const SUPPORT: Record<Exclude<Kind, "other" | "no_new_dependencies">, Support> = {
   define: ({ does, name, has }) => {
+    // "Add `x` to the output" puts something that exists in one more place.
+    const isNew = has("object", CODE_NOUN) || (does("add") && !has(`subject to into on limit ${WITHIN}`));
     const symbol =
-      (does("add") && name(symbolIn, "object")) ||
+      (does("add put") && isNew && name(symbolIn, "object")) ||
       (does("add move") && has("object into", CODE_NOUN) && name(symbolIn, "named called")) ||
       (does("rename") && name(symbolIn, "to")) ||
       (does("move") && name(symbolIn, "into"));
@@ -72,33 +80,35 @@ const SUPPORT: Record<Exclude<Kind, "other" | "no_new_dependencies">, Support> =
     const symbol = does("remove rename") && name(symbolIn, "object");
     const path = place(pathIn, `from ${WITHIN}`);
     // Taken out of one place, it may rightly live on in others.
-    const whole = path || only(does("rename") ? "object to not" : "object state not");
+    const whole = path || (isCompound(symbol) && only(does("rename") ? "object to not" : "object state not"));
     return symbol && whole && { type: "symbol_exists", symbol, ...located(path), negated: true };
   },
   use: ({ does, name, isKnown }) => {
     const symbol = (does("use call wire") && name(symbolIn, "object")) || (does("replace") && name(symbolIn, "with"));
-    return symbol && isKnown(symbol) && { type: "has_inbound_edge", symbol };
+    return isCompound(symbol) && isKnown(symbol) && { type: "has_inbound_edge", symbol };
   },
   call: (reading) =>
     (reading.does("call use wire") && call(reading, "object through")) ||
-    (reading.does("add") && reading.has("object", /^calls?$/) && call(reading, "to")),
+    (reading.does("add put") && reading.has("object", /^calls?$/) && call(reading, "to")),
   stop_calling: (reading) =>
     (reading.forbids("call use") && reading.only(`subject object from by ${WITHIN}`) && not(call(reading, "object"))) ||
     (reading.does("remove") && reading.has("object", /^calls?$/) && not(call(reading, "to"))),
   test: ({ does, name, has }) => {
     const symbol =
       (does("test") && has("with state", TESTS) && name(symbolIn, "object")) ||
-      (does("add") && has("object", TESTS) && name(symbolIn, "for of covering subject"));
+      (does("add put") && has("object", TESTS) && name(symbolIn, "for of covering subject"));
     return symbol && { type: "test_references", symbol };
   },
   add_text: ({ does, name, place }) =>
-    (does("add say use") && literal(name(valueIn, "object with"), place(placeIn, `subject to into ${WITHIN}`))) ||
+    (does("add put say use") && literal(name(valueIn, "object with"), place(placeIn, `subject to into ${WITHIN}`))) ||
     (does("set edit") && literal(name(valueIn, "to"), place(placeIn, `object subject ${WITHIN}`))) ||
     (does("replace") && literal(name(valueIn, "with"), place(placeIn, WITHIN))),
   remove_text: ({ does, forbids, name, place, only }) => {
-    const where = place(placeIn, `subject from ${WITHIN}`);
-    const whole = where ? only(`subject object with from ${WITHIN}`) : does("remove") && only("object");
-    return (does("remove replace") || forbids("say use")) && whole && not(literal(name(valueIn, "object"), where));
+    const [value, where] = [name(valueIn, "object"), place(placeIn, `subject from ${WITHIN}`)];
+    const whole = where
+      ? only(`subject object with from ${WITHIN}`)
+      : does("remove") && only("object") && value?.startsWith("--");
+    return (does("remove replace") || forbids("say use")) && whole && not(literal(value, where));
   },
   create_file: ({ does, name }) => {
     const path =
@@ -113,7 +123,7 @@ const SUPPORT: Record<Exclude<Kind, "other" | "no_new_dependencies">, Support> =
   change_file: ({ does, name }) => {
     const path =
       (does("edit set") && name(pathIn, `object ${WITHIN}`)) ||
-      (does("add move") && name(pathIn, `subject to into ${WITHIN}`)) ||
+      (does("add put move") && name(pathIn, `subject to into ${WITHIN}`)) ||
       (does("remove rename replace") && name(pathIn, `from ${WITHIN}`));
     return path && { type: "file_changed", path };
   },
@@ -122,8 +132,9 @@ const SUPPORT: Record<Exclude<Kind, "other" | "no_new_dependencies">, Support> =
     const [path, symbol] = [name(pathIn, "object"), name(symbolIn, "object")];
     return kept && (path ? { type: "file_untouched", path } : symbol && { type: "symbol_untouched", symbol });
   },
-  run: ({ does, name }) => {
-    const command = does("run") && name(commandIn, "object");
+  run: ({ does, name, has }) => {
+    // "`setup`: run `git init`" says what some code is to do.
+    const command = does("run") && !has("subject limit") && !has("in", /^$/) && name(commandIn, "object");
     return command && { type: "command_run", command };
   },
 };
@@ -146,5 +157,10 @@ export function supported(
       match && (demands.length > 0 || /^\W*(?:(?:and|but|also|please)\W+)*$/i.test(sentence.slice(0, match.index)));
     return asked ? { type: kind } : undefined;
   }
-  return demands.map((demand) => SUPPORT[kind](readingOf(demand, suggestion, isKnown))).find(Boolean) || undefined;
+  const read = (pointer: Suggestion) => demands.map((demand) => readingOf(demand, pointer, isKnown));
+  if (kind !== "use" && kind !== "call") return read(suggestion).map(SUPPORT[kind]).find(Boolean) || undefined;
+  // Models mix these two up, and the two ends of a call. The sentence settles both.
+  const swapped = read({ ...suggestion, name: suggestion.place, place: suggestion.name });
+  const calls = [...read(suggestion), ...swapped].map(SUPPORT.call);
+  return [...calls, ...read(suggestion).map(SUPPORT.use)].find(Boolean) || undefined;
 }

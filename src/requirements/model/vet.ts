@@ -2,10 +2,11 @@
 import { plainWords } from "../../integrity/words.ts";
 import type { Assertion, Request, Requirement } from "../requirement.ts";
 import type { IsKnown } from "./anchors.ts";
-import { demandsOf, isTentative } from "./demands.ts";
+import { demandsOf } from "./demands.ts";
 import { type Suggestion, suggestionOf } from "./question.ts";
 import { quoteFinder, type Sentence } from "./sentences.ts";
 import { supported } from "./support.ts";
+import { isTentative } from "./words.ts";
 
 /** In the order in which they are tried. */
 export const DISCARD_REASONS = {

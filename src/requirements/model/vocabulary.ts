@@ -1,7 +1,8 @@
 import { wordSet } from "../../base/text.ts";
 
 const VERBS = {
-  add: "add create write implement introduce define declare expose export include provide support accept take build generate put insert append",
+  add: "add create write implement introduce define declare",
+  put: "put include insert append provide support accept take expose export",
   remove: "remove delete drop kill eliminate strip rid ditch nuke scrap axe",
   edit: "touch modify edit alter update fix refactor rewrite adjust tweak extend simplify clean correct",
   set: "change set bump raise lower increase decrease reduce switch default cap limit",
@@ -17,7 +18,7 @@ const VERBS = {
   keep: "keep leave stay remain",
   /** These only end the demand before them. */
   other:
-    "check look read see find review explain tell verify confirm investigate compare copy follow mention document describe commit push open search try start ignore skip rely import pass handle ask",
+    "check look read see find review explain tell verify confirm investigate compare copy follow mention document describe commit push open search try start ignore skip rely import pass handle ask build generate",
 };
 
 export type Action = keyof typeof VERBS;
@@ -47,7 +48,11 @@ export const LEAD_INS = wordSet(`please pls also then now just first next finall
 
 export const MODALS = wordSet("should shouldn't must mustn't needs need has ought shall");
 
-export const NEGATIONS = wordSet("not don't dont never no stop avoid shouldn't mustn't without nothing neither nor");
+export const NEGATIONS = wordSet(
+  "not don't dont never no stop avoid doesn't shouldn't mustn't without nothing neither nor",
+);
+
+export const JOINS = /^(?:,|&|and|or|nor)$/;
 
 /** Leave it open whether the thing is to be done. */
 export const HEDGES = wordSet(`if unless maybe perhaps possibly probably might may optional optionally eventually later
@@ -69,9 +74,20 @@ export const TRAILERS = wordSet(`file files module script folder directory flag 
   error header command endpoint route key call calls too also again entirely completely altogether please now first
   anymore anywhere everywhere alone untouched unchanged intact out up away well all directly thanks`);
 
+/** Say that a name is no function, class or field. */
+export const OTHER_THINGS = wordSet(`file files module script folder directory flag option setting string message text
+  header command endpoint route key call calls import package dependency branch column table label variable local`);
+
+/** Say what a function is like, not what it is called. */
+export const QUALITIES = wordSet(
+  "private public static async test unit utility shared generic custom single separate base",
+);
+
 /** May precede a name that is given by its words. */
 export const DETERMINERS = wordSet(`a an the our my this these those that its new old unused dead legacy existing
   deprecated small simple whole entire up out of both any`);
 
-export const PROGRAMS = wordSet(`npm npx pnpm yarn bun deno node make just mise cargo go pytest python python3 uv tox
-  ruff mypy tsc eslint biome vitest jest gradle mvn dotnet swift bundle rake mix docker git`);
+/** Programs whose name alone is a command, and those that need arguments. */
+export const CHECKERS = wordSet("make pytest tox ruff mypy tsc eslint biome vitest jest");
+export const LAUNCHERS = wordSet(`npm npx pnpm yarn bun deno node just mise cargo go python python3 uv gradle mvn dotnet
+  swift bundle rake mix docker git`);
