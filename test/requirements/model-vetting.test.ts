@@ -87,6 +87,7 @@ describe("whatever a model suggests", () => {
     "Remove the `err` variable.",
     "Remove the stale retry request.",
     "Add a private helper function.",
+    "Use `--json` for scripts.",
     "Add `const limit = 10;`",
     'Show "page N of M".',
     "Use `async/await` there.",

@@ -36,7 +36,7 @@ function sentencesOf(text: string): Span[] {
     if (level) headings[level - 1] = level > 1 && NOT_ASKED.test(line);
 
     let start = mark || level;
-    const ends = [...line.matchAll(/`[^`]*`|"[^"]*"|(?<!\b(?:e\.g|i\.e|etc|vs))([.!?]+)(?=\s)/g)].filter(
+    const ends = [...line.matchAll(/`[^`]*`|"[^"]*"|(?<!\b(?:e\.g|i\.e|etc|vs))([.!?])(?=\s)/g)].filter(
       ([, end]) => end,
     );
     for (const end of [...ends.map((stop) => stop.index + stop[0].length), line.length]) {
@@ -71,9 +71,13 @@ export function quoteFinder(text: string): (quote: string) => Sentence[] {
     const wanted = squeezed(quote).letters.replace(/\.$/, "");
     const touched = new Set<Sentence>();
     if (wanted.length < SHORTEST_QUOTE) return [];
+    let next = 0;
     for (let at = letters.indexOf(wanted); at >= 0; at = letters.indexOf(wanted, at + wanted.length)) {
       const [first = 0, last = 0] = [offsets[at], offsets[at + wanted.length - 1]];
-      for (const span of sentences) if (span.start <= last && span.end > first) touched.add(span);
+      for (let span = sentences[next]; span && span.start <= last; span = sentences[++next]) {
+        if (span.end > first) touched.add(span);
+        if (span.end > last) break;
+      }
     }
     return [...touched];
   };

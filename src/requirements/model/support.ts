@@ -100,7 +100,11 @@ const SUPPORT: Record<Exclude<Kind, "other" | "no_new_dependencies">, Support> =
     return symbol && { type: "test_references", symbol };
   },
   add_text: ({ does, name, place }) =>
-    (does("add put say use") && literal(name(valueIn, "object with"), place(placeIn, `subject to into ${WITHIN}`))) ||
+    (does("add put say") && literal(name(valueIn, "object with"), place(placeIn, `subject to into ${WITHIN}`))) ||
+    // With no place in the code, "use `--json`" is advice on how to work.
+    (does("use") &&
+      place(placeIn, `subject ${WITHIN}`) &&
+      literal(name(valueIn, "object"), place(placeIn, `subject ${WITHIN}`))) ||
     (does("set edit") && literal(name(valueIn, "to"), place(placeIn, `object subject ${WITHIN}`))) ||
     (does("replace") && literal(name(valueIn, "with"), place(placeIn, WITHIN))),
   remove_text: ({ does, forbids, name, place, only }) => {
@@ -142,6 +146,8 @@ const SUPPORT: Record<Exclude<Kind, "other" | "no_new_dependencies">, Support> =
 const NO_DEPENDENCIES =
   /\b(?:no|without|avoid|never|not|don['’]?t)(?: (?:add|introduc|install|pull|bring|want)\w*(?: in)?)?(?: any| a)?(?: (?:new|more|extra|additional|other|external|third-party)){1,2} (?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies))\b|\b(?:without|avoid|never|not|don['’]?t) (?:add|introduc|install|pull)\w*(?: in)?(?: any| a)? (?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies))\b/i;
 
+const FOR_FILES: Partial<Record<Kind, Kind>> = { define: "create_file", remove: "delete_file" };
+
 /** The assertion that the sentence bears out, if it does. */
 export function supported(
   suggestion: Suggestion,
@@ -149,7 +155,7 @@ export function supported(
   demands: readonly Demand[],
   isKnown: IsKnown,
 ): Assertion | undefined {
-  const { kind } = suggestion;
+  const kind = (isPath(suggestion.name) && FOR_FILES[suggestion.kind]) || suggestion.kind;
   if (kind === "other") return undefined;
   if (kind === "no_new_dependencies") {
     const match = NO_DEPENDENCIES.exec(sentence);

@@ -23,6 +23,8 @@ export const DISCARD_REASONS = {
 
 export type DiscardReason = keyof typeof DISCARD_REASONS;
 
+const MAX_SENTENCES_PER_QUOTE = 50;
+
 const OPPOSITES: readonly (readonly Suggestion["kind"][])[] = [
   ["define", "remove"],
   ["call", "stop_calling"],
@@ -62,16 +64,25 @@ function judge(
   return reversed ? "wrong_polarity" : "unsupported";
 }
 
+/** A long request is in many pieces, and is indexed once. */
+const indexed = new WeakMap<Request, ReturnType<typeof quoteFinder>>();
+
+function finderFor(request: Request): ReturnType<typeof quoteFinder> {
+  const finder = indexed.get(request) ?? quoteFinder(request.text);
+  indexed.set(request, finder);
+  return finder;
+}
+
 /** Vets the items of one answer against the requests that the model was shown. */
 export function vetter(requests: readonly Request[], isKnown: IsKnown): (item: unknown) => Requirement | DiscardReason {
-  const finders = requests.map((request) => ({ request, find: quoteFinder(request.text) }));
+  const finders = requests.map((request) => ({ request, find: finderFor(request) }));
   const order = Object.keys(DISCARD_REASONS);
   return (item) => {
     const suggestion = suggestionOf(item);
     if (!suggestion) return "malformed";
     let reason: DiscardReason = "not_quoted";
     for (const { request, find } of finders) {
-      for (const sentence of find(suggestion.quote)) {
+      for (const sentence of find(suggestion.quote).slice(0, MAX_SENTENCES_PER_QUOTE)) {
         const result = judge(suggestion, sentence, request, isKnown);
         if (typeof result !== "string") {
           return { quote: sentence.text, turn: request.turn, line: request.line, source: "model", assertion: result };
