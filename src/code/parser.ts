@@ -21,6 +21,16 @@ export interface Grammar {
   withTree<T>(text: string, read: (root: SyntaxNode) => T): T | undefined;
 }
 
+/** The runtime adds its memory to the options object that it is started with. */
+const instance: { locateFile(file: string, folder: string): string; HEAPU8?: Uint8Array } = {
+  locateFile: (file, folder) => folder + file,
+};
+
+/** The memory that trees live in. It is replaced whenever it grows. */
+export function parserMemory(): ArrayBufferLike | undefined {
+  return instance.HEAPU8?.buffer;
+}
+
 let runtime: Promise<typeof TreeSitter> | undefined;
 const grammars = new Map<ParsedLanguage, Promise<Grammar>>();
 
@@ -37,7 +47,7 @@ async function loadRuntime(): Promise<typeof TreeSitter> {
   // Optimising a grammar's huge lexer takes V8 longer than a whole audit, and the process waits for it at exit.
   v8.setFlagsFromString("--liftoff-only");
   const treeSitter: typeof TreeSitter = require("@vscode/tree-sitter-wasm");
-  await treeSitter.Parser.init();
+  await treeSitter.Parser.init(instance);
   return treeSitter;
 }
 

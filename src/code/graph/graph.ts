@@ -1,15 +1,7 @@
 // What a code graph answers, whether it was built from source or read from a snapshot.
 
 export type SymbolKind =
-  | "function"
-  | "method"
-  | "class"
-  | "type"
-  | "field"
-  | "parameter"
-  | "constant"
-  | "variable"
-  | "module";
+  "function" | "method" | "class" | "type" | "field" | "parameter" | "constant" | "variable" | "module";
 
 export interface CodeSymbol {
   /** Unique in the graph, and the same for the same definition in another revision. */
@@ -54,4 +46,16 @@ export interface CodeGraph {
   /** Those of the definitions inside it too. */
   edgesFrom(symbol: CodeSymbol): Edge[];
   coverageOf(path: string): Coverage;
+  /** Whether a definition of this kind in this file would be listed. If not, its absence says nothing. Default: yes. */
+  sees?(kind: SymbolKind, path: string): boolean;
+}
+
+/** A graph that can also be listed. Listing one that was built with `mentioning` indexes the rest of the tree. */
+export interface WholeGraph extends CodeGraph {
+  /** The source files, seen or not. */
+  files(): readonly string[];
+  symbols(): CodeSymbol[];
+  edges(): Edge[];
+  /** Changes with the definition's code, but not with its comments or layout. Comparable within one kind of graph. */
+  bodyHashOf(symbol: CodeSymbol): string | undefined;
 }
