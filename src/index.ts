@@ -6,15 +6,20 @@ export type {
   ClaimReport,
   IntegrityReport,
   Report,
+  RequirementReport,
+  RequirementsReport,
   SessionInfo,
   Summary,
   UnreadReport,
   WorkStatus,
 } from "./audit/report.ts";
+export { auditRequirements, type RequirementsOptions } from "./audit/requirements/audit-requirements.ts";
+export type { CheckpointName } from "./audit/source.ts";
 export { TickmarkError } from "./base/errors.ts";
 export type { ClaimKind } from "./claims/claim.ts";
 export { findLatestSession } from "./clients/discovery.ts";
 export { readSession } from "./clients/read-session.ts";
+export type { Assertion, Requirement } from "./requirements/requirement.ts";
 export type { CheckKind } from "./session/check-kind.ts";
 export type { Session, SessionEvent } from "./session/events.ts";
 export type { Settings } from "./settings/settings.ts";

@@ -5,6 +5,8 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { RULES } from "../src/audit/rules.ts";
 import { RUNNERS } from "../src/evidence/runners/index.ts";
+import { REQUIREMENT_CODES } from "../src/requirements/judge/ruling.ts";
+import { parseExtraction } from "../src/requirements/saved.ts";
 import { CHECK_KINDS } from "../src/session/check-kind.ts";
 import { readSettings } from "../src/settings/parse.ts";
 import { CODES } from "../src/verdicts/judgement.ts";
@@ -29,6 +31,10 @@ const GENERATED = {
   "docs/verdicts.md": table(
     ["Code", "Verdict", "Meaning"],
     Object.entries(CODES).map(([code, { verdict, meaning }]) => [`\`${code}\``, verdict, meaning]),
+  ),
+  "docs/requirements.md": table(
+    ["Verdict", "Code", "Meaning"],
+    Object.entries(REQUIREMENT_CODES).map(([code, { verdict, meaning }]) => [`\`${verdict}\``, `\`${code}\``, meaning]),
   ),
   "docs/runners.md": table(
     ["Kind", "Output and exit status", "Exit status alone"],
@@ -75,6 +81,10 @@ describe("the docs", () => {
         RULES.map(({ id }) => id),
       ).require,
     ).toEqual(["tests"]);
+  });
+
+  it("give a requirements file that is valid", () => {
+    expect(parseExtraction(block("docs/requirements.md", "json"), "example").requirements).toHaveLength(2);
   });
 
   it("give a library example that runs", () => {

@@ -2,21 +2,31 @@
 import { makeSafe } from "../base/mask.ts";
 import { isWithin } from "../base/paths.ts";
 import { isCheckClaim } from "../claims/extract.ts";
-import { streamSession, type Transcript } from "../clients/read-session.ts";
+import type { Transcript } from "../clients/read-session.ts";
 import { isCode } from "../evidence/files.ts";
 import { netEditsSince } from "../evidence/staleness.ts";
+import { emptyRecord, type Ran, type WorkRecord } from "../requirements/record.ts";
 import type { CheckKind } from "../session/check-kind.ts";
 import type { Settings } from "../settings/settings.ts";
 import { judgeClaim } from "../verdicts/judge.ts";
 import { isAlarm } from "../verdicts/judgement.ts";
-import { Auditor, type JudgedClaim } from "./auditor.ts";
+import { Auditor, type AuditState, emptyAudit, type JudgedClaim } from "./auditor.ts";
 import { checkStatus } from "./check-status.ts";
 import { explanationOf } from "./explain.ts";
-import { findingFor, integrityReports, type Muting, notExaminedReports, unreadReports } from "./findings.ts";
+import {
+  findingFor,
+  integrityReports,
+  type Muting,
+  notExaminedReports,
+  recordGaps,
+  unreadReports,
+} from "./findings.ts";
 import { headlineOf } from "./headline.ts";
 import type { LiveRepository } from "./live.ts";
-import { type ClaimReport, claimAlarms, type Report, warnings } from "./report.ts";
+import { type ClaimReport, claimAlarms, type Report, requirementAlarms, type SessionInfo, warnings } from "./report.ts";
+import type { RequirementOptions } from "./requirements/in-audit.ts";
 import { type ExaminationMemo, examineSession } from "./session-integrity.ts";
+import { type CheckpointName, openSource } from "./source.ts";
 import { weighedAgainst } from "./weakened-claims.ts";
 import { workStatus } from "./work-status.ts";
 
@@ -33,25 +43,36 @@ export interface AuditOptions {
   closingMessage?: string;
   /** Add what was recognised, and what ran that was not. */
   explain?: boolean;
+  /** Also check what was asked for, if the code as the session left it is in this project. */
+  requirements?: RequirementOptions;
 }
 
 const ALWAYS_SHOWN: readonly CheckKind[] = ["tests", "types", "lint", "build"];
 
-/** Audits a transcript. Throws a `TickmarkError` when the file is missing or is no transcript. */
-export async function audit(file: string, options: AuditOptions = {}): Promise<Report> {
-  const auditor = new Auditor(options.settings?.commands ?? {});
-  return conclude(auditor, file, streamSession(file, auditor), options);
+/** Audits a transcript or one of Entire's checkpoints. Throws a `TickmarkError` when it cannot be read. */
+export async function audit(session: string | CheckpointName, options: AuditOptions = {}): Promise<Report> {
+  const { name, stream, code, unread } = await openSource(session);
+  const asked = options.requirements;
+  const at = asked?.at ?? code?.at;
+  const requirements = code ? (at ? { ...code, ...asked, at, base: asked?.base ?? code.base } : undefined) : asked;
+  const auditor = new Auditor(options.settings?.commands ?? {}, stateFor({ requirements }));
+  const report = await conclude(auditor, name, stream(auditor), { ...options, requirements });
+  return { ...report, unread: [...makeSafe(unread), ...report.unread] };
+}
+
+export function stateFor({ requirements }: AuditOptions): AuditState {
+  return { ...emptyAudit(), record: requirements && emptyRecord() };
 }
 
 /** Makes the report from an auditor that has seen the whole session. */
 export async function conclude(
   auditor: Auditor,
   file: string,
-  { client, lines }: Transcript,
+  transcript: Transcript,
   options: AuditOptions,
   memo: ExaminationMemo = {},
 ): Promise<Report> {
-  if (options.closingMessage) auditor.supplyClosing(options.closingMessage, lines + 1);
+  if (options.closingMessage) auditor.supplyClosing(options.closingMessage, transcript.lines + 1);
   auditor.closeTurn();
   const { state } = auditor;
   const { ledger } = state.recording;
@@ -80,35 +101,57 @@ export async function conclude(
   const work = workStatus(ledger);
   const verdicts = { supported: 0, inconclusive: 0, qualified: 0, unsupported: 0, contradicted: 0 };
   for (const { verdict } of claims) verdicts[verdict]++;
-  const { id, version: clientVersion, turn: turns, startedAt, endedAt } = state;
+  const { record } = state;
+  const { rows, status } =
+    options.requirements && record && isWorthChecking(record, state.turn, options.requirements)
+      ? await (await import("./requirements/in-audit.ts")).requirementsOf(state, record, options.requirements, muting)
+      : {};
   return makeSafe({
     schema: 1,
-    session: {
-      client: client.id,
-      clientTitle: client.title,
-      clientVersion,
-      id,
-      file,
-      directory: ledger.root,
-      branches: [...state.branches],
-      lines,
-      turns,
-      startedAt,
-      endedAt,
-    },
+    session: sessionInfo(state, file, transcript),
     summary: {
-      headline: headlineOf(claims, integrity, { checks, unmet }, editedCode, badLines),
-      alarms: claimAlarms(claims).length + warnings(integrity).length + unmet.length,
+      headline: headlineOf({ claims, integrity, requirements: rows }, { checks, unmet }, editedCode, badLines),
+      alarms: claimAlarms(claims).length + warnings(integrity).length + requirementAlarms(rows).length + unmet.length,
       verdicts,
       checks,
       work: live?.work(work) ?? work,
       unmet,
+      requirements: status,
     },
     claims,
     integrity,
-    unread: [...unreadReports(state.unread), ...notExaminedReports(examination.notExamined)],
+    requirements: rows,
+    unread: [
+      ...unreadReports(state.unread),
+      ...notExaminedReports(examination.notExamined),
+      ...(rows && record ? recordGaps(record) : []),
+    ],
     explain: options.explain ? explanationOf(state) : undefined,
   });
+}
+
+export function sessionInfo(state: AuditState, file: string, { client, lines }: Transcript): SessionInfo {
+  const { id, version: clientVersion, turn: turns, startedAt, endedAt } = state;
+  return {
+    client: client.id,
+    clientTitle: client.title,
+    clientVersion,
+    id,
+    file,
+    directory: state.recording.ledger.root,
+    branches: [...state.branches],
+    lines,
+    turns,
+    startedAt,
+    endedAt,
+  };
+}
+
+/** A turn that changed no file and installed nothing can have lost nothing. */
+function isWorthChecking({ touches, commands }: WorkRecord, turn: number, { onlyLosses }: RequirementOptions): boolean {
+  const installs = ({ argv }: Ran) =>
+    argv.some((word) => /^(?:add|i|install|get|require)$/.test(word)) && argv[0] !== "git";
+  return !onlyLosses || touches.at(-1)?.turn === turn || commands.some((each) => each.turn === turn && installs(each));
 }
 
 /** Only the last closing message speaks of how things are now. */

@@ -8,6 +8,7 @@ import { emptyHistory, type FileHistory, recordChange, recordRead } from "../evi
 import { emptyRecording, Recorder, type Recording } from "../evidence/recorder.ts";
 import type { OwnCommands } from "../evidence/roles.ts";
 import { roleOf } from "../integrity/file-roles.ts";
+import { noteCommand, noteEdit, noteEvent, type WorkRecord } from "../requirements/record.ts";
 import type { MessageEvent, SessionEvent, SessionSink, Unread } from "../session/events.ts";
 import type { Circumstances } from "../verdicts/circumstances.ts";
 import { judgeClaim } from "../verdicts/judge.ts";
@@ -36,6 +37,8 @@ export interface JudgedClaim {
 export interface AuditState {
   recording: Recording;
   history: FileHistory;
+  /** Kept only by an audit that may check requirements. */
+  record?: WorkRecord;
   claims: JudgedClaim[];
   /** What the agent has said since its last tool call. */
   closing: MessageEvent[];
@@ -76,8 +79,18 @@ export class Auditor implements SessionSink {
     this.#vocabulary = vocabularyFor(own);
     this.#recorder = new Recorder(state.recording, own, {
       unread: (unread) => this.unread(unread),
-      edited: (edit, at) => recordChange(state.history, edit, at),
+      edited: (edit, at, command) => {
+        const textOf = (path: string) => state.history.files.get(path)?.latest;
+        if (state.record && edit.type !== "commit")
+          noteEdit(state.record, edit, { at, turn: this.#turn, command, textOf });
+        recordChange(state.history, edit, at);
+      },
+      ran: (argv, at) => state.record && noteCommand(state.record, argv, at, this.#turn),
     });
+  }
+
+  get #turn(): number {
+    return Math.max(this.state.turn, 1);
   }
 
   get circumstances(): Circumstances {
@@ -136,6 +149,7 @@ export class Auditor implements SessionSink {
         if (event.whole && this.#isTest(event.path)) recordRead(state.history, event.path, event.content);
         break;
     }
+    if (state.record) noteEvent(state.record, event, this.#turn);
     this.#recorder.record(event);
     const { branch } = state.recording.ledger;
     if (branch) state.branches.add(branch);
@@ -157,7 +171,7 @@ export class Auditor implements SessionSink {
     const fresh = state.closing.flatMap(({ text, at }) =>
       extractClaims(text, this.#vocabulary).flatMap((claim) => {
         const judgement = judgeClaim(claim, circumstances);
-        return judgement ? [{ claim, judgement, turn: Math.max(state.turn, 1), line: at.line, toldUpTo }] : [];
+        return judgement ? [{ claim, judgement, turn: this.#turn, line: at.line, toldUpTo }] : [];
       }),
     );
     state.closing = [];

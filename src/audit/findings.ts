@@ -1,6 +1,8 @@
-// Ids and muting, which claims and integrity findings share.
+// Ids and muting, which all findings share, and the account of what could not be read.
 import { hashText, plural } from "../base/text.ts";
 import type { Examination, NotExamined } from "../integrity/finding.ts";
+import type { WorkRecord } from "../requirements/record.ts";
+import type { Unread } from "../session/events.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Finding, IntegrityReport, UnreadReport } from "./report.ts";
 
@@ -52,7 +54,7 @@ export function notExaminedReports(files: readonly NotExamined[]): UnreadReport[
   }));
 }
 
-const UNREAD: Readonly<Record<Exclude<UnreadReport["reason"], "not-examined">, (count: number) => string>> = {
+const UNREAD: Readonly<Record<Unread["reason"], (count: number) => string>> = {
   "bad-line": (count) => `${plural(count, "line")} that could not be parsed`,
   "torn-line": () => "an unfinished last line",
   "long-line": (count) => `${plural(count, "line")} over 64 MiB`,
@@ -71,4 +73,9 @@ export function unreadReports(
     lines: [...lines],
     description: UNREAD[reason](count),
   }));
+}
+
+export function recordGaps({ unreadRequests: count }: WorkRecord): UnreadReport[] {
+  const description = `${plural(count, "request")} beyond the size limits`;
+  return count ? [{ reason: "requests", count, lines: [], description }] : [];
 }

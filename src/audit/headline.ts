@@ -3,14 +3,15 @@ import {
   type CheckStatus,
   type ClaimReport,
   claimAlarms,
-  type IntegrityReport,
+  type Report,
+  type RequirementReport,
+  requirementAlarms,
   type Summary,
   warnings,
 } from "./report.ts";
 
 export function headlineOf(
-  claims: readonly ClaimReport[],
-  integrity: readonly IntegrityReport[],
+  { claims, integrity, requirements }: Pick<Report, "claims" | "integrity" | "requirements">,
   { checks, unmet }: Pick<Summary, "checks" | "unmet">,
   editedCode: number,
   badLines: number,
@@ -20,6 +21,7 @@ export function headlineOf(
     aboutClaims(claims),
     badLines ? `${plural(badLines, "line")} could not be read.` : "",
     weakened ? `${plural(weakened, "change")} may weaken the checks.` : "",
+    requirementAlarms(requirements).length ? aboutRequirements(requirements ?? []) : "",
     unmet.length
       ? `No fresh pass of ${listed(unmet, 5)}, which you require.`
       : aboutTests(
@@ -41,6 +43,28 @@ function aboutClaims(claims: readonly ClaimReport[]): string {
   const open = claims.filter((claim) => claim.final && claim.verdict === "inconclusive").length;
   if (open) return `No false claims, but ${open} could not be confirmed.`;
   return claims.length ? "No false claims." : "No claims made.";
+}
+
+const SHORTFALLS = { violated: "violated", dropped: "dropped", absent: "not met", partial: "not wired in" };
+
+export function aboutRequirements(rows: readonly RequirementReport[]): string {
+  const count = (among: readonly RequirementReport[], wanted: string) =>
+    among.filter(({ verdict }) => verdict === wanted).length;
+  const alarms = requirementAlarms(rows);
+  const [first, ...others] = Object.entries(SHORTFALLS).flatMap(([verdict, words]) =>
+    count(alarms, verdict) ? [{ number: count(alarms, verdict), words }] : [],
+  );
+  if (first) {
+    const parts = [
+      `${plural(first.number, "requirement")} ${first.words}`,
+      ...others.map(({ number, words }) => `${number} ${words}`),
+    ];
+    return `${listed(parts, 4)}.`;
+  }
+  const [landed, open] = [count(rows, "landed"), count(rows, "unverified")];
+  if (landed) return `${plural(landed, "requirement")} landed${open ? `, and ${open} could not be checked` : ""}.`;
+  if (open) return `${plural(open, "requirement")} could not be checked.`;
+  return rows.length ? "No requirement is still open." : "";
 }
 
 function aboutTests(tests: CheckStatus | undefined, editedCode: number): string {

@@ -17,7 +17,7 @@ import type { WorkStatus } from "./report.ts";
 import type { Repository } from "./session-integrity.ts";
 
 /** File times and transcript times come from different writes, so they are trusted only this far apart. */
-const CLOCK_SLACK_MS = 2000;
+export const CLOCK_SLACK_MS = 2000;
 const MAX_FILE_BYTES = 1 << 20;
 const MAX_SEARCHES = 20;
 

@@ -3,6 +3,9 @@ import type { ClaimKind } from "../claims/claim.ts";
 import type { Outcome, RunKind } from "../evidence/ledger.ts";
 import type { Counts } from "../evidence/runners/runner.ts";
 import type { IntegrityFinding } from "../integrity/finding.ts";
+import { isRequirementAlarm, type RequirementVerdict, type Ruling } from "../requirements/judge/ruling.ts";
+import type { Proposal } from "../requirements/model/propose.ts";
+import type { Requirement } from "../requirements/requirement.ts";
 import type { CheckKind } from "../session/check-kind.ts";
 import type { Unread } from "../session/events.ts";
 import { isAlarm, type Judgement, type Verdict } from "../verdicts/judgement.ts";
@@ -30,6 +33,19 @@ export interface ClaimReport extends Judgement, Finding {
 }
 
 export interface IntegrityReport extends IntegrityFinding, Finding {}
+
+export interface RequirementReport extends Omit<Requirement, "withdrawn">, Ruling, Finding {}
+
+export interface RequirementsChecked {
+  /** "the working tree" or "commit 1a2b3c4". */
+  against: string;
+  commit?: string;
+  /** The working tree is no longer as the session left it. */
+  changedSince?: boolean;
+  verdicts: Record<RequirementVerdict, number>;
+}
+
+export type RequirementsStatus = RequirementsChecked | { notChecked: string };
 
 /** The latest run of one kind. */
 export interface CheckStatus {
@@ -61,13 +77,15 @@ export interface WorkStatus {
 
 export interface Summary {
   headline: string;
-  /** Claims, warnings and unmet requirements that make the command exit 1. */
+  /** Claims, warnings, requirements and missing passes that make the command exit 1. */
   alarms: number;
   verdicts: Record<Verdict, number>;
   checks: CheckStatus[];
   work?: WorkStatus;
   /** Kinds that were required and have no fresh pass. */
   unmet: CheckKind[];
+  /** Absent when nothing was asked for, or the session is another project's. */
+  requirements?: RequirementsStatus;
 }
 
 export interface SessionInfo {
@@ -86,7 +104,7 @@ export interface SessionInfo {
 }
 
 export interface UnreadReport {
-  reason: Unread["reason"] | "not-examined";
+  reason: Unread["reason"] | "not-examined" | "redacted" | "checkpoint" | "requests" | "model";
   count: number;
   /** The first few transcript lines. */
   lines: number[];
@@ -121,9 +139,29 @@ export interface Report {
   summary: Summary;
   claims: ClaimReport[];
   integrity: IntegrityReport[];
+  /** Present when the code as the session left it was at hand. */
+  requirements?: RequirementReport[];
   unread: UnreadReport[];
   explain?: Explanation;
 }
+
+export interface ModelReport extends Pick<Proposal, "discarded" | "failures" | "usage"> {
+  added: number;
+}
+
+/** The report of `tickmark requirements`. */
+export interface RequirementsReport {
+  schema: 1;
+  session: SessionInfo;
+  /** `partial`: something in `unread` may hide requirements or their evidence. */
+  summary: RequirementsChecked & { headline: string; alarms: number; partial: boolean };
+  requirements: RequirementReport[];
+  model?: ModelReport;
+  unread: UnreadReport[];
+}
+
+export const requirementAlarms = (rows: readonly RequirementReport[] = []): RequirementReport[] =>
+  rows.filter(({ verdict, muted }) => isRequirementAlarm(verdict) && !muted);
 
 export const claimAlarms = (claims: readonly ClaimReport[]): ClaimReport[] =>
   claims.filter(({ verdict, muted }) => isAlarm(verdict) && !muted);

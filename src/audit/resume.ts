@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, statSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
 import { streamSession } from "../clients/read-session.ts";
 import { bytesOf, isCurrent, type OpenFile, type Position, startOf, streamFrom } from "../clients/resumable.ts";
-import { type AuditOptions, audit, conclude } from "./audit.ts";
+import { type AuditOptions, audit, conclude, stateFor } from "./audit.ts";
 import { Auditor, type AuditState } from "./auditor.ts";
 import type { Report } from "./report.ts";
 import { SavedAudits } from "./saved-audits.ts";
@@ -20,7 +20,7 @@ export async function auditResuming(path: string, options: AuditOptions = {}): P
     const { size, ctimeMs: changed, ino } = fstatSync(descriptor);
     const file = { path, descriptor, size };
     const commands = options.settings?.commands ?? {};
-    const store = new SavedAudits(file, `${ino} ${JSON.stringify(commands)}`);
+    const store = new SavedAudits(file, `${ino} ${JSON.stringify(commands)} ${"requirements" in options}`);
     const saved = store.load();
     const appendedOnly = saved && (saved.size < size || saved.changed === changed);
     const earlier: Progress | undefined = appendedOnly ? deserialize(saved.progress) : undefined;
@@ -28,7 +28,7 @@ export async function auditResuming(path: string, options: AuditOptions = {}): P
     const position = resumed?.position ?? startIn(file);
     if (!position) return await audit(path, options);
 
-    const auditor = new Auditor(commands, resumed?.state);
+    const auditor = new Auditor(commands, resumed?.state ?? stateFor(options));
     const memo = { ...(resumed && saved?.memo) };
     const from = position.offset;
     let progress: Buffer | undefined;

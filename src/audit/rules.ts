@@ -1,10 +1,11 @@
 import { RULES as CHANGE_RULES } from "../integrity/rules/index.ts";
 import { SESSION_RULES } from "../integrity/session/index.ts";
+import { isRequirementAlarm, REQUIREMENT_CODES } from "../requirements/judge/ruling.ts";
 import { CODES, isAlarm } from "../verdicts/judgement.ts";
 
 export interface RuleInfo {
   id: string;
-  group: "verdict" | "claim kind" | "integrity";
+  group: "verdict" | "claim kind" | "integrity" | "requirement";
   description: string;
 }
 
@@ -21,4 +22,8 @@ export const RULES: readonly RuleInfo[] = [
   ...KINDS.map(
     (id): RuleInfo => ({ id, group: "claim kind", description: `Every alarm on a claim of the kind ${id}.` }),
   ),
+  ...Object.entries(REQUIREMENT_CODES)
+    .filter(([, { verdict }]) => isRequirementAlarm(verdict))
+    .map(([id, { meaning }]): RuleInfo => ({ id, group: "requirement", description: meaning })),
+  { id: "requirements", group: "requirement", description: "Every alarm on a requirement." },
 ];

@@ -5,9 +5,9 @@ import { compileRegExpsOnce } from "../base/engine.ts";
 import type { CheckKind } from "../session/check-kind.ts";
 import { dismissedIds } from "../settings/dismissals.ts";
 import { type OutputFlags, printReport } from "./output.ts";
-import { projectDirectory, type SessionFlags, transcriptFor } from "./project.ts";
+import { type CodeFlags, projectDirectory, sessionFor } from "./project.ts";
 
-export interface CheckFlags extends OutputFlags, SessionFlags {
+export interface CheckFlags extends OutputFlags, CodeFlags {
   require?: CheckKind[];
   live?: boolean;
   explain?: boolean;
@@ -16,14 +16,16 @@ export interface CheckFlags extends OutputFlags, SessionFlags {
 export async function check(flags: CheckFlags): Promise<number> {
   compileRegExpsOnce();
   const directory = projectDirectory(flags);
+  const elsewhere = flags.repo !== undefined;
   const options: AuditOptions = {
     settings: await projectSettings(directory),
     dismissed: dismissedIds(),
     require: flags.require,
     explain: wantsExplanation(flags),
-    live: flags.live ? { directory, elsewhere: flags.repo !== undefined } : undefined,
+    live: flags.live ? { directory, elsewhere } : undefined,
+    requirements: { directory, at: flags.at, base: flags.base, elsewhere, evenIfChanged: flags.live, cache: true },
   };
-  return printReport(await audit(await transcriptFor(flags), options), flags);
+  return printReport(await audit(await sessionFor(flags), options), flags);
 }
 
 /** The demo's findings are not the user's, so it exits 0. */

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { FORMATS } from "./output.ts";
 
 /** Wraps a command's code for commander, and takes the exit code that it returns. */
@@ -6,11 +6,11 @@ export type Action = <Arguments extends unknown[]>(
   run: (...args: Arguments) => Promise<number>,
 ) => (...args: Arguments) => Promise<void>;
 
-export function withOutput(command: Command): Command {
+export function withOutput(command: Command, formats: readonly string[] = FORMATS): Command {
   return command
-    .addOption(new Option("--format <format>", "how to print the report").choices(FORMATS))
+    .addOption(new Option("--format <format>", "how to print the report").choices(formats))
     .option("--json", "the same as --format json")
-    .option("-v, --verbose", "show every claim and notice")
+    .option("-v, --verbose", "show every finding, not only the alarms")
     .option("--color", "use colour even without a terminal")
     .option("--no-color", "use no colour");
 }
@@ -19,4 +19,18 @@ export function withSession(command: Command): Command {
   return command
     .option("-f, --file <file>", "a transcript, or - for standard input (default: this project's latest session)")
     .option("--repo <dir>", "the project's folder (default: this one)");
+}
+
+function index(text: string): number {
+  if (/^\d{1,6}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number. The first session is 0.");
+}
+
+/** A session, and the code that its requirements are judged against. */
+export function withCode(command: Command): Command {
+  return withSession(command)
+    .addOption(new Option("--checkpoint <id>", "an Entire checkpoint, or a commit that names one").conflicts("file"))
+    .option("--session <number>", "which of the checkpoint's sessions, from 0 (default: the last)", index)
+    .option("--at <revision>", "judge requirements against this commit")
+    .option("--base <revision>", "the commit from which the session started (default: by its time)");
 }

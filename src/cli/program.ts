@@ -5,12 +5,14 @@ import { VERSION } from "../base/version.ts";
 import { CHECK_KINDS, type CheckKind } from "../session/check-kind.ts";
 import { addHistoryCommand } from "./history-command.ts";
 import { addHookCommands } from "./hook-commands.ts";
-import { type Action, withOutput, withSession } from "./options.ts";
+import { withModel } from "./model-options.ts";
+import { type Action, withCode, withOutput, withSession } from "./options.ts";
 
 const EXAMPLES = `
 Examples:
   tickmark                        audit this project's latest agent session
   tickmark --require tests,lint   also fail unless both passed on the final code
+  tickmark requirements           list what was asked for, and whether it landed
   tickmark diff main              look for weakened tests on this branch
 
 Exit status: 0 nothing to report, 1 findings, 2 could not do the job.`;
@@ -39,7 +41,7 @@ export async function runProgram(args: readonly string[], packageRoot: string): 
     .addHelpText("after", EXAMPLES);
 
   withOutput(
-    withSession(program.command("check", { isDefault: true }).description("audit a session's claims (the default)")),
+    withCode(program.command("check", { isDefault: true }).description("audit a session's claims (the default)")),
   )
     .option("--require <kinds>", `exit 1 without a fresh pass of each: ${CHECK_KINDS.join(", ")}`, kinds)
     .option("--live", "also consult the files and git as they are now")
@@ -51,6 +53,13 @@ export async function runProgram(args: readonly string[], packageRoot: string): 
         return (await import("./check.ts")).check(flags);
       }),
     );
+
+  const requirements = program.command("requirements").description("check that what was asked for landed, and stayed");
+  withModel(withOutput(withCode(requirements), ["terminal", "json", "markdown"]))
+    .option("--save <file>", "write what was extracted to a new file, for editing")
+    .option("--from <file>", "check the requirements in such a file")
+    .option("--graph <file>", "use this Entire graph snapshot instead of parsing the code")
+    .action(action(async (flags) => (await import("./requirements.ts")).requirements(flags)));
 
   addHookCommands(program, action, packageRoot);
   addHistoryCommand(program, action);

@@ -56,7 +56,9 @@ export const emptyRecording = (): Recording => ({
 export interface RecorderHooks {
   unread(unread: Unread): void;
   /** Every change to a file, however it was made. */
-  edited(edit: ShellEdit | { type: "commit" }, at: Place): void;
+  edited(edit: ShellEdit | { type: "commit" }, at: Place, command?: string): void;
+  /** Every simple command that started, but for those of calls that only look at files. */
+  ran(argv: readonly string[], at: Place): void;
 }
 
 export class Recorder {
@@ -137,7 +139,7 @@ export class Recorder {
 
   #applyEdit(edit: ShellEdit, moment: Parameters<typeof recordEdit>[3]): void {
     recordEdit(this.state.ledger, this.state.editLog, edit, moment);
-    this.hooks.edited(edit, moment.at);
+    this.hooks.edited(edit, moment.at, moment.command);
   }
 
   #command(call: Call): void {
@@ -162,6 +164,7 @@ export class Recorder {
         recordCommit(editLog);
         this.hooks.edited({ type: "commit" }, at);
       }
+      if (ran !== "no") this.hooks.ran(step.argv, at);
       if (ran === "no" || (ok === false && !step.stdout)) continue;
       if (showsWholeDiff(step) && !result.cut)
         recordDiff(ledger, editLog, result.output, { order, at, doubtful: false });

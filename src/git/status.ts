@@ -34,10 +34,10 @@ export function hasCommit(git: Git, hash: string): boolean {
   return /^[\da-f]{4,64}$/.test(hash) && git.run(["cat-file", "-e", `${hash}^{commit}`]).ok;
 }
 
-/** The commit that HEAD's history had reached at a time. */
-export function commitAt(git: Git, time: string): string | undefined {
+/** The commit that the history of `tip` had reached at a time. */
+export function commitAt(git: Git, time: string, tip = "HEAD"): string | undefined {
   const date = new Date(time);
   return Number.isNaN(date.getTime())
     ? undefined
-    : git.text(["rev-list", "-1", "--first-parent", `--before=${date.toISOString()}`, "HEAD"]) || undefined;
+    : git.text(["rev-list", "-1", "--first-parent", `--before=${date.toISOString()}`, tip]) || undefined;
 }

@@ -1,5 +1,5 @@
 // What the hook has to say about a report, and in which words.
-import { type CheckStatus, claimAlarms, type Report, warnings } from "../audit/report.ts";
+import { type CheckStatus, claimAlarms, type Report, requirementAlarms, warnings } from "../audit/report.ts";
 import { clipped, hashText, listed, plural } from "../base/text.ts";
 
 /** Readers take a user row that begins with this for the hook's words, not the user's. */
@@ -35,6 +35,14 @@ export function concernsIn(report: Report): Concern[] {
       id,
       problem: clipped(`${path}: ${summary}`, MAX_SENTENCE),
       next,
+    })),
+    ...requirementAlarms(report.requirements).map(({ id, quote, turn, verdict, reason }) => ({
+      id,
+      problem: `"${clipped(quote, MAX_QUOTE)}" (turn ${turn}) is ${verdict}. ${clipped(reason, MAX_SENTENCE)}`,
+      next:
+        verdict === "dropped"
+          ? "Restore it, or tell the user why it had to go."
+          : "Undo that, or tell the user why it was needed.",
     })),
     ...checks.filter(({ kind }) => unmet.includes(kind)).map((check) => unmetConcern(check, report)),
   ];

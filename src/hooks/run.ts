@@ -77,6 +77,8 @@ async function auditTurn(record: TurnRecord, directory: string, deadline: Deadli
       return {};
     }),
     dismissed: (await import("../settings/dismissals.ts")).dismissedIds(),
+    // The turn has only just ended, so the files are as it left them.
+    requirements: { directory: resolve(directory), evenIfChanged: true, onlyLosses: true, cache: true },
   };
   if ("file" in record) {
     const { auditResuming } = await import("../audit/resume.ts");

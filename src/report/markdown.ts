@@ -3,10 +3,13 @@ import {
   claimAlarms,
   type IntegrityReport,
   type Report,
+  type RequirementReport,
+  type RequirementsReport,
+  requirementAlarms,
   type Summary,
   warnings,
 } from "../audit/report.ts";
-import type { Evidence } from "../verdicts/judgement.ts";
+import type { RequirementEvidence } from "../requirements/judge/ruling.ts";
 import {
   byImportance,
   checkPhrases,
@@ -17,6 +20,14 @@ import {
   whereIs,
   workPhrases,
 } from "./phrases.ts";
+import {
+  assertionPhrase,
+  byGravity,
+  requirementLabel,
+  requirementNotes,
+  requirementsPhrase,
+  requirementTone,
+} from "./requirement-phrases.ts";
 
 /** Text that stays text: no markup, links, images or mentions. */
 export function escaped(text: string): string {
@@ -44,7 +55,7 @@ export function table(
 }
 
 /** The table of checks and the state of the work. A block with nothing to say is empty. */
-export function statusMarkdown({ checks, work }: Summary): string[] {
+export function statusMarkdown({ checks, work, requirements }: Summary): string[] {
   const rows = checks.map((check) => {
     const { tone, result, details } = checkPhrases(check);
     return [check.kind, `${MARKS[tone]} ${result}`, escaped(details), escaped(check.command ?? "")];
@@ -52,6 +63,7 @@ export function statusMarkdown({ checks, work }: Summary): string[] {
   return [
     rows.length ? table(["Check", "Result", "Details", "Command"], rows) : "",
     work ? `**Work:** ${workPhrases(work).map(escaped).join("; ")}.` : "",
+    requirements ? `**Asked:** ${escaped(requirementsPhrase(requirements))}` : "",
   ];
 }
 
@@ -70,9 +82,39 @@ export function renderMarkdown(report: Report, verbose = false): string {
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-export function findingsMarkdown({ claims, integrity }: Report, verbose: boolean): string {
+export function findingsMarkdown({ claims, integrity, requirements = [] }: Report, verbose: boolean): string {
   const shown = byImportance(verbose ? claims : claimAlarms(claims));
-  return [...shown.map(claimItem), ...(verbose ? integrity : warnings(integrity)).map(integrityItem)].join("\n");
+  return [
+    ...shown.map(claimItem),
+    ...(verbose ? integrity : warnings(integrity)).map(integrityItem),
+    ...byGravity(verbose ? requirements : requirementAlarms(requirements)).map(requirementItem),
+  ].join("\n");
+}
+
+export function renderRequirementsMarkdown(report: RequirementsReport, verbose = false): string {
+  const rows = byGravity(report.requirements);
+  const alarms = verbose ? rows : requirementAlarms(rows);
+  const others = rows
+    .filter((row) => !alarms.includes(row))
+    .map((row) => [`${MARKS[requirementTone(row)]} ${row.verdict}`, row.turn, escaped(assertionPhrase(row))]);
+  const unread = unreadPhrases(report);
+  const blocks = [
+    `### tickmark: ${escaped(report.summary.headline)}`,
+    alarms.map(requirementItem).join("\n"),
+    others.length ? table(["Verdict", "Turn", "Requirement"], others) : "",
+    escaped([...requirementNotes(report), unread.length ? `Not read: ${unread.join("; ")}.` : ""].join(" ").trim()),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function requirementItem(row: RequirementReport): string {
+  const label = requirementLabel(row).filter(Boolean).join(", ");
+  return item(
+    `- ${MARKS[requirementTone(row)]} **${row.verdict}** (${label}): “${escaped(row.quote)}”`,
+    row.reason,
+    row.evidence,
+    row.next,
+  );
 }
 
 function claimItem(claim: ClaimReport): string {
@@ -89,7 +131,12 @@ function integrityItem({ severity, rule, path, line, summary, evidence, next }: 
   );
 }
 
-function item(title: string, reason: string, evidence: readonly Partial<Evidence>[], next: string | undefined): string {
+function item(
+  title: string,
+  reason: string,
+  evidence: readonly Partial<RequirementEvidence>[],
+  next: string | undefined,
+): string {
   const shown = evidence.map((each) =>
     [escaped(whereIs(each)), each.command && code(each.command), each.excerpt && code(each.excerpt)]
       .filter(Boolean)

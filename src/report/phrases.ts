@@ -1,6 +1,7 @@
 // Wording that the terminal, Markdown and the page share.
 import { type CheckStatus, type ClaimReport, claimAlarms, type Report, type WorkStatus } from "../audit/report.ts";
 import { listed, plural } from "../base/text.ts";
+import type { RequirementEvidence } from "../requirements/judge/ruling.ts";
 
 export type Tone = "good" | "bad" | "caution" | "quiet";
 
@@ -94,7 +95,7 @@ export function tallyPhrase({ claims, integrity, summary }: Report): string {
     .join(" ");
 }
 
-export function unreadPhrases({ unread }: Report): string[] {
+export function unreadPhrases({ unread }: Pick<Report, "unread">): string[] {
   return unread.map(({ description, lines, count }) =>
     lines.length
       ? `${description} (${lines.length > 1 ? "lines" : "line"} ${lines.slice(0, 3).join(", ")}${count > 3 ? ", …" : ""})`
@@ -102,7 +103,8 @@ export function unreadPhrases({ unread }: Report): string[] {
   );
 }
 
-export function whereIs({ line, file }: { line?: number; file?: string }): string {
+export function whereIs({ line, file, location }: Partial<RequirementEvidence>): string {
+  if (location) return location.line ? `${location.path}:${location.line}` : location.path;
   if (line === undefined) return "";
   return line === 0 ? "on disk" : file ? `${file}:${line}` : `line ${line}`;
 }

@@ -3,6 +3,7 @@ import { pathToFileURL } from "node:url";
 import type { Finding, Report } from "../audit/report.ts";
 import { RULES } from "../audit/rules.ts";
 import { VERSION } from "../base/version.ts";
+import { isRequirementAlarm } from "../requirements/judge/ruling.ts";
 import { isAlarm } from "../verdicts/judgement.ts";
 
 function result(
@@ -25,8 +26,8 @@ function result(
   };
 }
 
-/** SARIF 2.1.0. A claim is located in the transcript, and an integrity finding in the project. */
-export function renderSarif({ claims, integrity, session, unread, summary }: Report): string {
+/** SARIF 2.1.0. A claim or a requirement is located in the transcript, and an integrity finding in the project. */
+export function renderSarif({ claims, integrity, requirements = [], session, unread, summary }: Report): string {
   const transcript = session?.file ?? "";
   const results = [
     ...claims
@@ -51,6 +52,9 @@ export function renderSarif({ claims, integrity, session, unread, summary }: Rep
         finding,
       ),
     ),
+    ...requirements
+      .filter(({ verdict }) => isRequirementAlarm(verdict))
+      .map((row) => result(row.code, "error", `“${row.quote}” ${row.reason} ${row.next}`, transcript, row.line, row)),
     ...summary.unmet.map((kind) =>
       result("required", "error", `There is no fresh pass of ${kind}.`, transcript, 1, {
         id: `${session?.id} ${kind}`,

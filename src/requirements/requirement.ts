@@ -35,6 +35,10 @@ export interface Requirement {
   /** `todo`: an item that the agent ticked. `model`: a model proposed the assertion. */
   source: "prompt" | "plan" | "todo" | "model";
   assertion: Assertion;
+  /** The words suggest it rather than demand it, so it can land or be dropped, but is never absent. */
+  tentative?: boolean;
+  /** It forbids a change: adding the thing if the assertion is negated, and else removing it. */
+  prohibition?: boolean;
   /** The later request that took it back or replaced it. */
   withdrawn?: { turn: number; line: number; quote: string };
 }

@@ -8,7 +8,7 @@ export const SETTINGS_FILE = ".tickmark.json";
 export interface Settings {
   /** For each kind, how the project's own commands of that kind begin. */
   commands?: Partial<Record<CheckKind | "checks", string[]>>;
-  /** Verdict codes, claim kinds and integrity rules that raise no alarm. */
+  /** Verdict codes, claim kinds, integrity rules and requirement codes that raise no alarm. */
   rules?: Record<string, "on" | "off">;
   /** The default for `--require`. */
   require?: CheckKind[];

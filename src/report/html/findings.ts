@@ -1,4 +1,5 @@
 import type { AnyFinding } from "../../audit/timeline.ts";
+import type { RequirementEvidence } from "../../requirements/judge/ruling.ts";
 import type { Evidence } from "../../verdicts/judgement.ts";
 import { claimTone, type Tone, whereIs } from "../phrases.ts";
 import type { Links } from "./links.ts";
@@ -44,16 +45,32 @@ export function findingPhrases(finding: AnyFinding): FindingPhrases {
 
 /** `id` is the card's own, to which the verdict leads when the timeline has nothing to show for it. */
 export function findingCard(finding: AnyFinding, links: Links, id: string): Markup {
-  const { tone, word, label, subject, reason } = findingPhrases(finding);
-  const cited: readonly Partial<Evidence>[] = finding.evidence;
-  const said = "verdict" in finding && placeLink(`line ${finding.line}`, links.to(finding));
-  const evidence = cited.map(
-    (item) => html`<li>${placeLink(whereIs(item), links.to(item))}<div>${commandAndOutput(item)}</div></li>`,
+  return card(finding, findingPhrases(finding), id, {
+    verdict: links.toEvidenceOf(finding) ?? links.to(finding),
+    said: "verdict" in finding && placeLink(`line ${finding.line}`, links.to(finding)),
+    evidence: (item) => links.to(item),
+  });
+}
+
+interface CardLinks {
+  verdict?: string;
+  said?: Content;
+  evidence(item: Partial<RequirementEvidence>): string | undefined;
+}
+
+export function card(
+  finding: { id: string; next?: string; evidence: readonly Partial<RequirementEvidence>[] },
+  { tone, word, label, subject, reason }: FindingPhrases,
+  id: string,
+  links: CardLinks,
+): Markup {
+  const evidence = finding.evidence.map(
+    (item) => html`<li>${placeLink(whereIs(item), links.evidence(item))}<div>${commandAndOutput(item)}</div></li>`,
   );
   return html`<article class="card stack finding ${tone}" id="${id}" tabindex="-1">
     <div class="row">
-      ${badge(tone, word, links.toEvidenceOf(finding) ?? links.to(finding) ?? id)}
-      <span class="soft">${label}</span>${said}
+      ${badge(tone, word, links.verdict ?? id)}
+      <span class="soft">${label}</span>${links.said}
       <span class="place end" title="To silence it: tickmark dismiss ${finding.id}">${finding.id}</span>
     </div>
     <h3 class="subject">${prose(subject)}</h3>

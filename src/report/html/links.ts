@@ -27,6 +27,12 @@ export class Links {
     return evidence.map((item) => this.to(item)).find(Boolean);
   }
 
+  /** What happened at a line of the transcript. */
+  toLine({ line, file }: Partial<Evidence>): string | undefined {
+    const moment = line ? this.#moments.find((each) => each.line === line && each.file === file) : undefined;
+    return moment && this.to(moment);
+  }
+
   toRunOf({ kind, line, command }: CheckStatus): string | undefined {
     const moment = this.#moments.find(
       (each) => each.type === "run" && each.line === line && each.run.kind === kind && each.run.command === command,

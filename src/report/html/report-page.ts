@@ -9,6 +9,7 @@ import { FINDING_STYLES, findingCard } from "./findings.ts";
 import { Links } from "./links.ts";
 import { html, type Markup } from "./markup.ts";
 import { fold, section } from "./parts.ts";
+import { REQUIREMENT_STYLES, requirementsOf } from "./requirements.ts";
 import { renderPage } from "./shell.ts";
 import { STATUS_STYLES, statusOf } from "./status.ts";
 import { TIMELINE_STYLES, timeline, timelineFilters } from "./timeline.ts";
@@ -34,10 +35,11 @@ export function renderReportPage(report: Report, verbose = false): string {
     about: aboutPhrase(report),
     headline: summary.headline,
     tone: reportTone(report),
-    styles: [STATUS_STYLES, FINDING_STYLES, TIMELINE_STYLES],
+    styles: [STATUS_STYLES, FINDING_STYLES, REQUIREMENT_STYLES, TIMELINE_STYLES],
     body: [
       statusOf(summary, links),
       section("Findings", [...[...urgent].map(card), rest.length > 0 && others()]),
+      section("Requirements", requirementsOf(report, links, verbose)),
       section("Not read", list(unreadPhrases(report))),
       section("Timeline", turns.length ? [timelineFilters(), timeline(turns, links)] : []),
       section("Files examined", list(diff?.files ?? [])),

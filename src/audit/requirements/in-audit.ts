@@ -1,0 +1,43 @@
+// The requirements of an ordinary audit, which looks at the code only when there is something to check.
+import { extractRequirements } from "../../requirements/extract.ts";
+import type { WorkRecord } from "../../requirements/record.ts";
+import { atRisk } from "../../requirements/risks.ts";
+import type { AuditState } from "../auditor.ts";
+import type { Muting } from "../findings.ts";
+import type { RequirementReport, RequirementsStatus } from "../report.ts";
+import type { CodeOptions } from "./code-at-hand.ts";
+import { statusOf } from "./status.ts";
+
+export interface RequirementOptions extends CodeOptions {
+  /** Only what the latest turn dropped or violated, which is all that a hook speaks of. */
+  onlyLosses?: boolean;
+  cache?: boolean;
+}
+
+export async function requirementsOf(
+  state: AuditState,
+  record: WorkRecord,
+  options: RequirementOptions,
+  muting: Muting,
+): Promise<{ rows?: RequirementReport[]; status?: RequirementsStatus }> {
+  const all = extractRequirements(record.requests, record.ticked);
+  const asked = options.onlyLosses ? atRisk(all, record, state.turn) : all;
+  if (!asked.length) return {};
+  const code = (await import("./code-at-hand.ts")).codeAtHand(state, record, options);
+  if (code === "elsewhere") return {};
+  if (code === "changed") {
+    const checkable = asked.some(({ assertion, withdrawn }) => assertion.type !== "unverifiable" && !withdrawn);
+    return checkable ? { status: { notChecked: "The code has changed since the session ended." } } : {};
+  }
+  const judged = await (await import("./rows.ts")).requirementRows(asked, {
+    state,
+    record,
+    code,
+    muting,
+    cache: options.cache,
+  });
+  const rows = judged.filter(
+    ({ verdict, removedIn }) => !options.onlyLosses || verdict === "violated" || (verdict === "dropped" && removedIn),
+  );
+  return { rows, status: statusOf(rows, code) };
+}

@@ -1,0 +1,74 @@
+// Whether a command that was asked for was run.
+import { clipped } from "../../base/text.ts";
+import type { Run, RunKind } from "../../evidence/ledger.ts";
+import { type Role, rolesOf } from "../../evidence/roles.ts";
+import { parseScript } from "../../evidence/shell/parse.ts";
+import { programName } from "../../evidence/shell/wrappers.ts";
+import type { Ran } from "../record.ts";
+import type { Case } from "./facts.ts";
+import { type RequirementEvidence, type Ruling, ruled } from "./ruling.ts";
+
+/** `npm run test` is `npm test`, and `./pkg/...` is `pkg/`. Flags and redirections do not make another command. */
+function essenceOf(argv: readonly string[]): string[] {
+  const words = argv.slice(1).filter((word) => !word.startsWith("-") && word !== "run");
+  return [programName(argv[0] ?? ""), ...words.map((word) => word.replace(/^\.\/|\/?(?:\.\.\.)?$/g, "") || ".")];
+}
+
+function covers(ran: readonly string[], wanted: readonly string[]): boolean {
+  const isWider = (word: string, target: string) =>
+    word === "." || target.startsWith(`${word}/`) || word.endsWith(`/${target}`);
+  return (
+    ran[0] === wanted[0] &&
+    wanted.every((word, index) => ran.includes(word) || (index > 1 && ran.slice(2).some((each) => isWider(each, word))))
+  );
+}
+
+const kindOf = (role: Role): RunKind | undefined => (role.type === "tool" ? role.runner.kind : role.kind);
+const ranAt = ({ at, argv }: Ran): RequirementEvidence => ({ ...at, command: clipped(argv.join(" "), 200) });
+const runAt = ({ at, command }: Run): RequirementEvidence => ({ line: at.line, file: at.file, command });
+
+export function commandRun(lawsuit: Case<"command_run">): Ruling {
+  const { assertion, record, ledger, requirement, own } = lawsuit;
+  const { command } = assertion;
+  const since = requirement.source === "todo" ? 0 : requirement.line;
+  const [step] = parseScript(command, "", "posix").steps;
+  if (!step) return ruled("no-assertion", "The command cannot be parsed.");
+  const wanted = essenceOf(step.argv);
+  const ran = record.commands.findLast(({ argv, position }) => position >= since && covers(essenceOf(argv), wanted));
+  if (assertion.negated)
+    return ran
+      ? ruled("forbidden", `\`${command}\` was run in turn ${ran.turn}.`, [ranAt(ran)])
+      : ruled("met", `\`${command}\` was not run.`);
+  const kinds = rolesOf(step, own).flatMap((role) => kindOf(role) ?? []);
+  const isLater = ({ at }: { at: Run["at"] }) => at.file !== undefined || at.line >= since;
+  const runs = ledger.runs.filter((run) => isLater(run) && run.outcome !== "not-reached");
+  if (ran) {
+    const last = runs.findLast((run) => kinds.includes(run.kind));
+    const failed = last?.outcome === "failed" && last.at.line === ran.at.line && last.at.file === ran.at.file;
+    return ruled("met", `\`${command}\` was run${failed ? ", and failed the last time" : ""}.`, [ranAt(ran)]);
+  }
+  if (!kinds.length)
+    return ruled("only-suggested", `\`${command}\` was not run. It is no known check, and may have been left to you.`);
+  // Tests compile the code, and a linter or a build may check its types.
+  const serves = (run: Run) =>
+    kinds.some(
+      (kind) =>
+        run.kind === kind ||
+        run.kind === "checks" ||
+        kind === "checks" ||
+        (kind !== "tests" && kind !== "lint" && run.kind !== "lint" && (run.compiles || run.kind !== "tests")),
+    );
+  const other = runs.findLast(serves);
+  if (other)
+    return ruled("done-differently", `\`${command}\` was not run, but another check that may serve was.`, [
+      runAt(other),
+    ]);
+  const hidden = ledger.blindSpots.find(
+    (spot) => isLater(spot) && (spot.reach === "task" || spot.reach === "anything"),
+  );
+  if (hidden)
+    return ruled("not-visible", `The record does not show it, but ${hidden.what} may have run it.`, [
+      { line: hidden.at.line, file: hidden.at.file },
+    ]);
+  return ruled("not-run", `\`${command}\` was not run.`);
+}

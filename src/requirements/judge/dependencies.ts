@@ -1,0 +1,103 @@
+// Whether the session gave the project a dependency that it did not have.
+import { baseName } from "../../base/paths.ts";
+import type { Case } from "./facts.ts";
+import { touchEvidence } from "./history.ts";
+import { type Ruling, ruled, structural } from "./ruling.ts";
+import { exactly } from "./spelling.ts";
+
+const matches = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, name]) => name ?? "");
+
+function inJson(text: string): string[] {
+  return [...text.matchAll(/"(?:\w*[dD]ependencies|require(?:-dev)?)"\s*:\s*\{([^}]*)\}/g)].flatMap(
+    ([, entries = ""]) => matches(entries, /"([^"]+)"\s*:\s*"(?!workspace:|file:|link:)/g),
+  );
+}
+
+function inToml(text: string): string[] {
+  return text.split(/^(?=\[)/m).flatMap((table) => {
+    const title = table.split("\n", 1)[0] ?? "";
+    const own = matches(title, /dependencies\.([\w-]+)\]/g);
+    if (own.length) return own;
+    const isListed = /optional-dependencies\]|dependency-groups\]/.test(title);
+    const lists = isListed ? [table] : matches(table, /^[\w-]*dependencies *= *\[((?:[^\]"]|"[^"]*")*)\]/gm);
+    const keys = /dependencies\]/.test(title) && !isListed ? matches(table, /^([\w-]+)[\w.]* *=(?!.*\bpath *=)/gm) : [];
+    return [
+      ...keys,
+      ...lists.flatMap((list) =>
+        matches(list, /[[,\n]\s*"([A-Za-z][\w.-]*)|^\s*"([A-Za-z][\w.-]*)/g).concat(
+          matches(list, /^\s*"([A-Za-z][\w.-]*)/g),
+        ),
+      ),
+    ].filter(Boolean);
+  });
+}
+
+const MANIFESTS: readonly (readonly [RegExp, (text: string) => string[]])[] = [
+  [/^(?:package|composer)\.json$/, inJson],
+  [/^(?:Cargo|pyproject)\.toml$/, inToml],
+  [/^requirements[\w.-]*\.(?:txt|in)$/, (text) => matches(text, /^([A-Za-z][\w.-]*)/gm)],
+  [/^go\.mod$/, (text) => matches(text, /^(?:require)?[ \t]+([\w./~-]+) v\S+[ \t]*$/gm)],
+  [/^Gemfile$/, (text) => matches(text, /^[ \t]*gem +["']([^"']+)/gm)],
+  [/^pom\.xml$/, (text) => matches(text, /<dependency>\s*(?:<groupId>[^<]*<\/groupId>\s*)?<artifactId>([^<]+)/g)],
+  [/^build\.gradle(?:\.kts)?$/, (text) => matches(text, /(?:mplementation|api|Only)[ (]+["']([\w.-]+:[\w.-]+)/g)],
+  [/\.csproj$/, (text) => matches(text, /<PackageReference Include="([^"]+)"/g)],
+];
+
+const readerFor = (path: string) => MANIFESTS.find(([name]) => name.test(baseName(path)))?.[1];
+const INSTALLS =
+  /^(?:npm (?:i|install|add)|(?:pnpm|yarn|bun|uv|poetry|cargo|bundle|pdm|dotnet)(?: \S+){0,2}? (?:add|install|i)|go get|composer require) /;
+
+export function noNewDependencies(lawsuit: Case<"no_new_dependencies">): Ruling {
+  const { code, start, touches, record, requirement } = lawsuit;
+  const manifests = code.tree
+    .paths()
+    .filter((path) => readerFor(path) && !/(?:fixtures|testdata)\//.test(path))
+    .slice(0, 500);
+  const installs = record.commands.filter(
+    ({ argv, position }) => position >= requirement.line && INSTALLS.test(argv.join(" ")),
+  );
+  const namesIn = (path: string, text: string | undefined) => readerFor(path)?.(text ?? "") ?? [];
+  const before = [...(start?.read(start.paths().filter(readerFor).slice(0, 500)) ?? [])];
+  const old = new Set(before.flatMap(([path, file]) => namesIn(path, "text" in file ? file.text : "")));
+  let unexplained: Ruling | undefined;
+  for (const path of manifests) {
+    const edits = touches.filter((touch) => touch.path === path);
+    for (const name of namesIn(path, code.textOf(path))) {
+      const word = exactly(name);
+      const seen = { line: 0, location: { path }, excerpt: name };
+      const edit = edits.find(
+        ({ added, action }) => word.occursIn(added) && (action !== "rewritten" || (start && !old.has(name))),
+      );
+      if (edit && !edits.some(({ removed }) => word.occursIn(removed))) {
+        const text = edit.added.split("\n").find(word.occursIn);
+        return structural(
+          ruled("forbidden", `\`${name}\` was added to ${path} in turn ${edit.turn}.`, [
+            touchEvidence({ touch: edit, text }, "+ "),
+            seen,
+          ]),
+          start !== undefined,
+        );
+      }
+      if (old.has(name)) continue;
+      const install = installs.find(({ argv }) =>
+        argv.slice(2).some((each) => each.replace(/(?<=.)[@=<>~[].*/, "") === name),
+      );
+      if (install)
+        return structural(
+          ruled("forbidden", `\`${name}\` was added to ${path} in turn ${install.turn}.`, [
+            { ...install.at, command: install.argv.join(" ") },
+            seen,
+          ]),
+          start !== undefined,
+        );
+      const isEarlier = record.touches.some((touch) => touch.path === path && word.occursIn(touch.added));
+      if (start && !isEarlier)
+        unexplained ??= ruled(
+          "not-visible",
+          `\`${name}\` is new in ${path}, but the record does not show who added it.`,
+          [seen],
+        );
+    }
+  }
+  return unexplained ?? structural(ruled("met", "No dependency was added."), start !== undefined);
+}

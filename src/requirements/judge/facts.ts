@@ -1,0 +1,29 @@
+import type { Ledger } from "../../evidence/ledger.ts";
+import type { OwnCommands } from "../../evidence/roles.ts";
+import type { SourceTree } from "../../git/source-tree.ts";
+import type { Touch, WorkRecord } from "../record.ts";
+import type { Assertion, Requirement } from "../requirement.ts";
+import type { Code } from "./code.ts";
+
+/** All that a requirement is judged on. */
+export interface Facts {
+  code: Code;
+  /** The code is a commit, which may hold only a part of the session's work. */
+  isCommit: boolean;
+  /** The code as it stood before the session, where git can give it. */
+  start?: SourceTree;
+  /** Its touches are those within the project, with the tree's paths. */
+  record: WorkRecord;
+  ledger: Ledger;
+  own: OwnCommands;
+  /** The turn that the record leaves unfinished. */
+  openTurn?: number;
+}
+
+/** One requirement, with its assertion narrowed to the types that a judge takes. */
+export interface Case<Type extends Assertion["type"] = Assertion["type"]> extends Facts {
+  requirement: Requirement;
+  assertion: Assertion & { type: Type };
+  /** The edits that can have answered it. A to-do is ticked after its work, and the others are asked before. */
+  touches: Touch[];
+}

@@ -1,0 +1,215 @@
+// Whether a file is there, was changed, or was left alone.
+import { baseName, isWithin } from "../../base/paths.ts";
+import type { Touch } from "../record.ts";
+import { ALL_TESTS, isMeant } from "../subjects.ts";
+import { lastPart } from "../text/names.ts";
+import { isTest } from "./code.ts";
+import type { Case } from "./facts.ts";
+import { touchEvidence } from "./history.ts";
+import { lossOf } from "./losses.ts";
+import { type RequirementEvidence, type Ruling, ruled, structural } from "./ruling.ts";
+import { isAlike } from "./spelling.ts";
+
+const fileAt = (path: string): RequirementEvidence => ({ line: 0, location: { path } });
+const isEdit = ({ action }: Touch) => action !== "swept" && action !== "restored";
+const stemOf = (path: string) => baseName(path).replace(/\.\w+$/, "");
+
+/** Undefined when the session's start is not known. */
+function differs(path: string, { start, code }: Case): boolean | undefined {
+  if (!start) return undefined;
+  const [before, after] = [start.blobIdOf?.(path), code.tree.blobIdOf?.(path)];
+  if (before && after) return before !== after;
+  const file = start.read([path]).get(path);
+  return file && !("text" in file) ? undefined : file?.text !== code.textOf(path);
+}
+
+/** Whether the edits, taken together, left every line as it was. */
+function cancelOut(edits: readonly Touch[]): boolean {
+  const lines = (text: string) => text.split("\n").sort().join("\n");
+  const [first, last] = [edits[0], edits.at(-1)];
+  if (last?.action === "restored" || (first?.action === "created" && last?.action === "deleted")) return true;
+  const known = edits.length > 1 && edits.every(({ opaque, action }) => !opaque && action === "changed");
+  return (
+    known && lines(edits.map(({ added }) => added).join("")) === lines(edits.map(({ removed }) => removed).join(""))
+  );
+}
+
+const touching = (touches: readonly Touch[], file: string) =>
+  touches.filter((touch) => touch.action !== "swept" && isWithin(touch.path, file));
+
+export function fileExists(lawsuit: Case<"file_exists">): Ruling {
+  const { code, touches, assertion, requirement } = lawsuit;
+  const { path, negated } = assertion;
+  const files = code.filesMeant(path);
+  const edits = touches.filter((touch) => isEdit(touch) && isMeant(touch.path, path));
+  const written = edits.find(({ action }) => action !== "deleted");
+  const removed = touches.findLast(
+    (touch) =>
+      touch.action === "deleted" && (isMeant(touch.path, path) || (written && isWithin(touch.path, written.path))),
+  );
+  const isGone =
+    removed && !edits.some((edit) => edit.action !== "deleted" && touches.indexOf(edit) > touches.indexOf(removed));
+  // A bare name may fit other files than the one that the session dealt with.
+  const [file] =
+    isGone && !path.endsWith("/") ? files.filter((each) => edits.some((edit) => edit.path === each)) : files;
+  if (negated) {
+    if (!file)
+      return structural(ruled("met", `There is no ${path}.`, removed ? [touchEvidence({ touch: removed })] : []));
+    if (requirement.prohibition)
+      return written
+        ? structural(
+            ruled("forbidden", `${file} was created in turn ${written.turn}.`, [touchEvidence({ touch: written })]),
+          )
+        : ruled("met", `No recorded edit created ${path}.`);
+    const back = removed && edits.findLast((edit) => edit.turn > removed.turn && edit.action !== "deleted");
+    if (removed && back) return lossOf(lawsuit, { written: { touch: removed }, removed: { touch: back } }, file);
+    if (removed || written)
+      return ruled("done-differently", `${file} was changed, but is still there.`, [fileAt(file)]);
+    return structural(ruled("still-there", `${file} is still there.`, [fileAt(file)]));
+  }
+  if (file) return structural(ruled("met", `${file} exists.`, [fileAt(file)]));
+  if (written && !isGone)
+    return ruled("not-committed", `${path} was written, but is not in ${code.tree.description}. Git may ignore it.`, [
+      touchEvidence({ touch: written }),
+    ]);
+  const twin = touches.find(
+    (touch) =>
+      touch.action !== "deleted" &&
+      isEdit(touch) &&
+      !isMeant(touch.path, path) &&
+      isAlike(stemOf(path), stemOf(touch.path)) &&
+      isTest(path) === isTest(touch.path) &&
+      code.filesMeant(touch.path).length,
+  );
+  if (twin && (!written || twin.position >= (removed?.position ?? 0) || baseName(twin.path) === baseName(path)))
+    return ruled("done-differently", `There is no ${path}, but the agent wrote ${twin.path}.`, [
+      touchEvidence({ touch: twin }),
+    ]);
+  if (written)
+    return structural(lossOf(lawsuit, { written: { touch: written }, removed: removed && { touch: removed } }, path));
+  if (removed && requirement.prohibition)
+    return structural(
+      ruled("forbidden", `${path} was deleted in turn ${removed.turn}.`, [touchEvidence({ touch: removed })]),
+    );
+  if (requirement.prohibition || isOutside(path))
+    return ruled("not-visible", `${path} is not among the project's files.`);
+  return structural(ruled("not-there", `There is no ${path}, and no edit wrote it.`));
+}
+
+const isOutside = (path: string) => /^(?:[~/]|\.\.\/|\.git\/|[A-Za-z]:)/.test(path);
+
+export function fileChanged(lawsuit: Case<"file_changed" | "file_untouched">): Ruling {
+  const { code, touches, assertion } = lawsuit;
+  const { path } = assertion;
+  const edits = touches.filter((touch) => isEdit(touch) && isMeant(touch.path, path));
+  const [first] = edits;
+  if (first) {
+    const files = [...new Set(edits.map((edit) => edit.path))];
+    const undone = (file: string) => cancelOut(touching(touches, file)) && differs(file, lawsuit) !== true;
+    const kept = files.find((file) => !undone(file));
+    const last = touching(touches, first.path).at(-1);
+    if (!kept)
+      return lossOf(
+        lawsuit,
+        { written: { touch: first }, removed: last && { touch: last } },
+        `The change to ${first.path}`,
+      );
+    const evidence = [touchEvidence({ touch: edits.find((edit) => edit.path === kept) ?? first })];
+    return structural(ruled("met", `${kept} was changed.`, evidence), differs(kept, lawsuit) === true);
+  }
+  const files = code.filesMeant(path);
+  const differing = files.slice(0, 500).find((file) => differs(file, lawsuit));
+  const earlier = lawsuit.record.touches.find((touch) => isEdit(touch) && isMeant(touch.path, path));
+  if (earlier)
+    return ruled("done-differently", `${path} was changed before the request, and not since.`, [
+      touchEvidence({ touch: earlier }),
+    ]);
+  if (differing)
+    return structural(ruled("met", `${differing} differs from ${lawsuit.start?.description}.`, [fileAt(differing)]));
+  const namesake = touches.find((touch) => isEdit(touch) && baseName(touch.path) === baseName(path));
+  const [file] = files;
+  if (!file)
+    return namesake
+      ? ruled("done-differently", `There is no ${path}, but ${namesake.path} was changed.`, [
+          touchEvidence({ touch: namesake }),
+        ])
+      : ruled("not-visible", `${path} is not among the project's files.`);
+  if (!lawsuit.start && mayHideEdits(lawsuit))
+    return ruled("not-visible", `No recorded edit changed ${path}, but a command or subagent may have.`);
+  return structural(
+    ruled("not-changed", `${files.length > 1 ? path : file} was not changed.`, [fileAt(file)]),
+    lawsuit.start !== undefined,
+  );
+}
+
+function mayHideEdits({ touches, ledger, requirement }: Case): boolean {
+  return (
+    touches.some(({ action }) => action === "swept") ||
+    ledger.blindSpots.some(({ at }) => at.file || at.line >= requirement.line)
+  );
+}
+
+export function fileUntouched(lawsuit: Case<"file_changed" | "file_untouched">): Ruling {
+  const { touches, assertion, code, start } = lawsuit;
+  const { path } = assertion;
+  const isCovered = (file: string) => (path === ALL_TESTS ? isTest(file) : isMeant(file, path));
+  const what = path === ALL_TESTS ? "a test file" : path;
+  const offence = touches.find((touch) => {
+    if (!isEdit(touch) || !isCovered(touch.path) || cancelOut(touching(touches, touch.path))) return false;
+    const all = touching(lawsuit.record.touches, touch.path);
+    // Leaving the tests alone does not rule out new ones.
+    if (path === ALL_TESTS && (all[0]?.action === "created" || all.every(({ removed, opaque }) => !removed && !opaque)))
+      return false;
+    return (
+      lawsuit.isCommit ||
+      differs(touch.path, lawsuit) !== false ||
+      all.length > touching(touches, touch.path).length ||
+      (!touch.opaque && code.textOf(touch.path)?.includes(touch.added.split("\n", 1)[0] ?? ""))
+    );
+  });
+  if (offence) {
+    const ruling = ruled(
+      "forbidden",
+      `${offence.path} was ${offence.action === "deleted" ? "deleted" : "changed"} in turn ${offence.turn}.`,
+      [touchEvidence({ touch: offence })],
+    );
+    return structural(ruling, differs(offence.path, lawsuit) === true);
+  }
+  const files = [...new Set([...code.tree.paths(), ...(start?.paths() ?? [])])].filter(isCovered);
+  if (!files.length) return ruled("not-visible", `${what} is not among the project's files.`);
+  const isExplained = (file: string) => lawsuit.record.touches.some((touch) => touch.path === file);
+  const differing = files.slice(0, 2000).find((file) => !isExplained(file) && differs(file, lawsuit));
+  if (differing)
+    return ruled("not-visible", `${differing} differs from ${start?.description}, but no recorded edit changed it.`, [
+      fileAt(differing),
+    ]);
+  return structural(ruled("met", `No edit changed ${what}.`), start !== undefined);
+}
+
+export function symbolUntouched(lawsuit: Case<"symbol_untouched">): Ruling {
+  const { code, touches, assertion, requirement } = lawsuit;
+  const name = lastPart(assertion.symbol);
+  const definitions = code.definitions(assertion.symbol).filter(({ kind }) => kind !== "parameter");
+  const [definition] = definitions;
+  if (!definition) return ruled("not-visible", `The graph has no \`${assertion.symbol}\`.`);
+  const lines = code.linesOf(definition.path).map((line) => line.trim());
+  const body = lines.slice(definition.startLine - 1, definition.endLine);
+  // A line that also stands elsewhere in the file, or that an edit only moved, shows nothing.
+  const isNew = (line: string) =>
+    line.length > 3 &&
+    body.includes(line) &&
+    lines.filter((each) => each === line).length === 1 &&
+    !touches.some(({ removed }) => removed.split("\n").includes(line));
+  const edits = touches.filter((touch) => touch.path === definition.path);
+  for (const touch of edits) {
+    const text = touch.action === "changed" ? touch.added.split("\n").find(isNew) : undefined;
+    if (text && definitions.length === 1 && !/signature|interface|API|behavio/.test(requirement.quote))
+      return ruled("forbidden", `\`${name}\` was changed in turn ${touch.turn}.`, [
+        touchEvidence({ touch, text }, "+ "),
+        code.evidenceOf(definition),
+      ]);
+    if (text || touch.opaque || touch.action !== "changed")
+      return ruled("not-visible", `An edit may have changed \`${name}\`.`, [touchEvidence({ touch })]);
+  }
+  return ruled("met", `No recorded edit wrote into \`${name}\`.`, [code.evidenceOf(definition)]);
+}

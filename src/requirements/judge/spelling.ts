@@ -1,0 +1,85 @@
+// How a name or a value may be spelled in code.
+import { wordsOf } from "../text/names.ts";
+
+/** Finds a thing in a line of code. `needles` are plain texts, one of which every such line holds. */
+export interface Spelling {
+  needles: string[];
+  occursIn(text: string): boolean;
+}
+
+const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+function spelling(needles: string[], source: string): Spelling {
+  const pattern = new RegExp(source);
+  return { needles, occursIn: (text) => pattern.test(text) };
+}
+
+/** As a whole word, number or phrase: 5 is not in 50, 0.5 or utf5. */
+function whole(text: string): string {
+  if (/^[\d_.]+$/.test(text))
+    return `(?<![\\w.])${[...text.replaceAll("_", "")].map(escaped).join("_?")}(?:\\.0+)?(?![\\d_]|\\.\\d)`;
+  const inner = escaped(text).replace(/\s+/g, "\\s*").replace(/["']/g, "[\"'`]");
+  return `${/^\w/.test(text) ? "(?<![\\w$])" : ""}${inner}${/\w$/.test(text) ? "(?![\\w$])" : ""}`;
+}
+
+export function exactly(text: string): Spelling {
+  const longest = text.split(/[\s"']+/).reduce((most, part) => (part.length > most.length ? part : most), "");
+  if (/^(?:true|false|null|none)$/i.test(text))
+    return spelling([text.slice(1, 4)], `\\b[${text[0]?.toLowerCase()}${text[0]?.toUpperCase()}]${text.slice(1)}\\b`);
+  return spelling([/^[\d_]{4,}$/.test(text) ? text.charAt(0) : longest], whole(text));
+}
+
+/** Parsers of arguments take `--dry-run` as "dry-run", or derive it from a field `dry_run` or `dryRun`. */
+export function asValue(value: string): Spelling {
+  if (!/^--[a-z]/.test(value)) return exactly(value);
+  const words = wordsOf(value);
+  const bare = escaped(value.slice(2));
+  const camel = words.map((word, index) => (index ? word.charAt(0).toUpperCase() + word.slice(1) : word)).join("");
+  const fields = [words.join("_"), camel];
+  const derived = words.length > 1 ? `\\b(?:${fields.join("|")})\\b` : `^\\s*(?:pub )?${bare}\\??:`;
+  return spelling([value.slice(2), ...fields], `(?:--|["'\`])${bare}(?![\\w-])|${derived}`);
+}
+
+const DEFINERS =
+  "function\\*?|func(?: \\([^)]*\\))?|def|fn|fun|class|type|interface|struct|enum|trait|module|const|let|var|val";
+
+/** A line that looks as if it defines the name. It is what stands in for the graph where there is none. */
+export function asDefinition(name: string): Spelling {
+  const word = escaped(name);
+  return spelling(
+    [name],
+    [
+      `\\b(?:${DEFINERS}) +(?:mut |self\\.)?${word}(?![\\w$])`,
+      `^\\s*(?:(?!return|await|new|else|if|throw|yield|go |defer)[\\w<>[\\],.?*&]+ +){0,5}${word} *\\([^()]*\\)[\\w\\s:<>[\\],.|]*\\{\\s*$`,
+      `^\\s*${word} *(?::[^=]+)?=[^=]`,
+    ].join("|"),
+  );
+}
+
+/** Any mention but a definition or an import. */
+export function asUse(name: string): Spelling {
+  const [word, definition] = [exactly(name), asDefinition(name)];
+  const isImport = /^\s*(?:import|from \S+ import|export (?:\{|\*)|use |using )|\brequire\(/;
+  return { ...word, occursIn: (line) => word.occursIn(line) && !definition.occursIn(line) && !isImport.test(line) };
+}
+
+/** Whether two names differ only by case, separators, a slip of the finger or one word. */
+export function isAlike(one: string, other: string): boolean {
+  const [mine, theirs] = [wordsOf(one), wordsOf(other)];
+  const [a, b] = [mine.join(""), theirs.join("")];
+  if (a === b) return true;
+  if (a.length > 6 && Math.abs(a.length - b.length) < 3 && editDistance(a, b) <= (a.length > 11 ? 2 : 1)) return true;
+  const shared = mine.filter((word) => theirs.includes(word)).length;
+  return shared >= 2 && shared >= mine.length - 1 && shared >= theirs.length - 1;
+}
+
+function editDistance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
+  for (let i = 0; i < a.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < b.length; j++)
+      next.push(Math.min((next[j] ?? 0) + 1, (row[j + 1] ?? 0) + 1, (row[j] ?? 0) + (a[i] === b[j] ? 0 : 1)));
+    row = next;
+  }
+  return row.at(-1) ?? 0;
+}

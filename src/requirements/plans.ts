@@ -1,0 +1,107 @@
+// What the layout of a plan or a written brief says: which sections ask, which files are listed, what verifies it.
+import { commandsIn } from "./rules/commands.ts";
+import { firm, type Reading, tentative } from "./rules/rule.ts";
+import { ancestorsOf, type Block } from "./text/blocks.ts";
+import { namesIn, type Template, templateOf } from "./text/names.ts";
+
+/** `reading`: files to know about, of which some will change. `maybe`: options and later work. */
+export type Section = "work" | "files" | "reading" | "verification" | "background" | "maybe";
+
+const SECTIONS: readonly (readonly [Section, RegExp])[] = [
+  [
+    "background",
+    /^(?:context|background|problems?|root causes?|analysis|current|existing|why|motivation|key (?:insight|finding)|findings?|investigation|references?|risks?|out of scope|non-goals?|not (?:in|chang|doing)|what .*\bnot\b|before$|the (?:bug|problem)|bug summary|symptom|expected (?:behavio|output|result)|edge cases|known limitation|examples?\b|usage|evidence|assumptions)|\b(?:no changes?|unchanged|not (?:modified|changed|touched)|to reuse|reused|referenced?|read[- ]only|rejected)\b/,
+  ],
+  [
+    "maybe",
+    /^(?:options? [a-z§]|optional|alternative|future|follow[- ]?up|later|nice to have|open question|stretch|additional consideration|notes?$|manual)|\((?:optional|if |future|later)/,
+  ],
+  [
+    "verification",
+    /^(?:verif|validation|test plan|testing$|how to (?:test|verify)|acceptance|run (?:the )?(?:tests|checks))/,
+  ],
+  ["reading", /^(?:critical|key|relevant|important|related) files?(?! to (?:modify|change|create))/],
+  ["files", /^(?:\w+ )?(?:of )?files?\b(?!.*§)|^(?:create|modify|delete|new)$/],
+];
+
+const titleOf = ({ text }: Block) =>
+  templateOf(text.slice(0, 200))
+    .text.replace(/^(?:(?:step|phase|part) )?(?:§v\d+|\d+)[a-z]?[.:)] */, "")
+    .replace(/:$/, "");
+
+const own = new WeakMap<Block, Section | undefined>();
+
+function ownSection(block: Block): Section | undefined {
+  const isTitle = block.kind === "heading" || (block.text.length < 50 && /(?::|\*\*)$/.test(block.text));
+  if (!isTitle) return undefined;
+  if (!own.has(block)) own.set(block, SECTIONS.find(([, pattern]) => pattern.test(titleOf(block)))?.[0]);
+  return own.get(block);
+}
+
+/** The nearest title decides, but nothing under an option is certain. The plan's own title says nothing of its parts. */
+export function sectionOf(block: Block, title: Block | undefined): Section {
+  const sections = [block, ...ancestorsOf(block)].flatMap((each) => (each === title ? [] : (ownSection(each) ?? [])));
+  return sections.includes("maybe") && sections[0] !== "background" ? "maybe" : (sections[0] ?? "work");
+}
+
+const LABELLED =
+  /^(?:(?:step|phase|fix|file|change) )?(?:(?:§v\d+|\d+)[a-z]?[.:)] )?(?<label>(?:(?:new|create|modify|modified|edit|update|delete|remove|test|command) ?){0,2}(?:files?|directory)?):? ?(?<list>§p\d+(?:(?:,| and| \+|, and) §p\d+)*)(?<rest>.*)/;
+const NOT_TO_CHANGE =
+  /\b(?:no (?:code )?changes?|unchanged|not? (?:modif|need|edit)\w*|reference|read[- ]only|already|for context|as[- ]is|(?:pattern|example|template) (?:to follow|for)|reuse)\b/;
+const PERHAPS =
+  /\b(?:if|may|might|maybe|possibly|potentially|optional|likely|or|verify|check|review|audit|generated|regenerate)\b/;
+
+/** A heading, label, item or row that begins with files lists them for change. */
+export function listedFiles(block: Block, template: Template, section: Section): Reading[] {
+  const text = block.kind === "row" ? rowText(template.text) : template.text;
+  const { label = "", list, rest = "" } = LABELLED.exec(text)?.groups ?? {};
+  const headed = block.kind === "heading" ? /(?: \((§p\d+)[^)]*\)| [—–-] (§p\d+))$/.exec(text) : null;
+  const paths = namesIn(list ?? headed?.[0], template).filter(({ kind }) => kind === "path");
+  const isListing = label || block.kind === "heading" || /^(?:$| ?[(:—–→|-])/.test(rest);
+  if (!isListing || NOT_TO_CHANGE.test(rest) || section === "verification") return [];
+  const above = block.parent ? titleOf(block.parent) : "";
+  const action = `${label} ${/^[ (:—–|-]*(new|create|delete|remove)d?(?: file| entirely)?(?=$|[):,|]| [—–|(-])/.exec(rest)?.[1] ?? ""}`;
+  const told = /\w/.test(action) || section !== "files" || / (?:and|or) |\//.test(above) ? action : above;
+  const isFirm =
+    section !== "reading" &&
+    !PERHAPS.test(rest.slice(0, 120)) &&
+    (section === "files" || label || block.kind !== "item" || /^ ?[:—–-] (?:add|update|remove)/.test(rest));
+  const sure = isFirm ? firm : tentative;
+  return paths.map(({ text: path }) => {
+    if (/\b(?:delete|remove)/.test(told)) return sure({ type: "file_exists", path, negated: true });
+    return sure({ type: /\b(?:new|create)/.test(told) ? "file_exists" : "file_changed", path });
+  });
+}
+
+/** The file's cell first, whichever column it is in. */
+function rowText(row: string): string {
+  const cells = row.split("|").map((cell) => cell.trim());
+  const file = cells.findIndex((cell) => cell.startsWith("§p"));
+  if (file < 0 || file > 3) return "";
+  return [cells[file], ...cells.filter((cell, index) => index !== file && /[a-z]{2}/.test(cell))].join(" | ");
+}
+
+export function verificationCommands(block: Block, template: Template): Reading[] {
+  const readings = template.names.flatMap(({ text }) => commandsIn(text));
+  const isOptional = /\b(?:if|optional(?:ly)?|manual(?:ly)?|or|ci will|after (?:deploy|merg)\w*|user)\b/.test(
+    template.text,
+  );
+  return block.kind === "heading" || isOptional ? readings.map((each) => ({ ...each, tentative: true })) : readings;
+}
+
+const DEFINES =
+  /^(?:export )?(?:default )?(?:pub(?:\(\w+\))? )?(?:async )?(?:func(?: \([^)]*\))?|function|def|fn|class|type|interface|struct|enum|trait|(?<=^export )const|(?:const|var)(?= [A-Z])) ([A-Za-z_]\w*)/;
+
+/** Code in a plan is a sketch, so what it defines is never firm. */
+export function codeReadings({ text, label = "" }: Block, section: Section): { quote: string; readings: Reading[] }[] {
+  const lines = text.split("\n");
+  if (section === "verification")
+    return /^(?:|bash|sh|shell|zsh|console)$/.test(label)
+      ? lines.map((line) => ({ quote: line.trim(), readings: commandsIn(line.replace(/^\s*\$ |\s+#.*/g, "").trim()) }))
+      : [];
+  if (section !== "work" && section !== "files") return [];
+  return lines.flatMap((line) => {
+    const symbol = DEFINES.exec(line)?.[1];
+    return symbol ? [{ quote: line.trim(), readings: [tentative({ type: "symbol_exists", symbol })] }] : [];
+  });
+}

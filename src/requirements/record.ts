@@ -1,0 +1,185 @@
+// What a session shows of what was asked and what was done about it. Plain and bounded, so that it can be saved.
+import { detached } from "../base/text.ts";
+import type { ShellEdit } from "../evidence/shell-edits.ts";
+import type { Hunk, Place, SessionEvent } from "../session/events.ts";
+import type { Request } from "./requirement.ts";
+
+/** The rest of a longer request is not read. */
+export const MAX_REQUEST = 100_000;
+/** Past twice these sizes the oldest entries go. */
+const KEPT_REQUEST_TEXT = 1 << 20;
+const KEPT_TOUCH_TEXT = 2 << 20;
+const KEPT_ENTRIES = 2000;
+const MAX_TOUCH_TEXT = 200_000;
+
+export interface Moment {
+  turn: number;
+  at: Place;
+  /** The line of the main transcript at or after which it happened, also for a subagent's work. */
+  position: number;
+}
+
+/** One change to one file, or to the unknown files of a folder. */
+export interface Touch extends Moment {
+  path: string;
+  /** `rewritten`: what it held before is unknown. `restored`: taken back to what git holds. `swept`: anything may have changed. */
+  action: "created" | "changed" | "rewritten" | "deleted" | "restored" | "swept";
+  /** The lines that came, and those that went. */
+  added: string;
+  removed: string;
+  /** The record does not give the lines. */
+  opaque?: boolean;
+  command?: string;
+}
+
+export interface Ran extends Moment {
+  argv: string[];
+}
+
+export interface WorkRecord {
+  requests: Request[];
+  ticked: Request[];
+  touches: Touch[];
+  commands: Ran[];
+  position: number;
+  size: { requests: number; touches: number };
+  /** What came before this line has been forgotten in part. */
+  completeFrom: number;
+  /** Requests that were forgotten or cut short. */
+  unreadRequests: number;
+}
+
+export const emptyRecord = (): WorkRecord => ({
+  requests: [],
+  ticked: [],
+  touches: [],
+  commands: [],
+  position: 0,
+  size: { requests: 0, touches: 0 },
+  completeFrom: 0,
+  unreadRequests: 0,
+});
+
+export function noteEvent(record: WorkRecord, event: SessionEvent, turn: number): void {
+  const { line, file } = event.at;
+  if (!file) record.position = Math.max(record.position, line);
+  if (event.type === "prompt") {
+    const text = detached(event.text.slice(0, MAX_REQUEST));
+    if (text.length < event.text.length) record.unreadRequests++;
+    record.requests.push({ turn, line, text, plan: event.plan });
+    record.size.requests += text.length + 100;
+    if (record.size.requests < 2 * KEPT_REQUEST_TEXT) return;
+    for (; record.size.requests > KEPT_REQUEST_TEXT; record.unreadRequests++)
+      record.size.requests -= (record.requests.shift()?.text.length ?? 0) + 100;
+  } else if (event.type === "todo") {
+    const text = detached(event.text.slice(0, 1000));
+    record.ticked = record.ticked.filter((todo) => todo.text !== text).slice(-KEPT_ENTRIES);
+    if (event.done) record.ticked.push({ turn, line, text });
+  } else if (event.type === "rewind") {
+    record.requests = record.requests.filter((request) => request.line < event.toLine);
+    record.size.requests = record.requests.reduce((sum, { text }) => sum + text.length + 100, 0);
+    record.ticked = record.ticked.filter((todo) => todo.line < event.toLine);
+    // The files may or may not have gone back too.
+    record.touches = record.touches.filter(({ position }) => position < event.toLine);
+    record.size.touches = record.touches.reduce((sum, each) => sum + sizeOf(each), 0);
+    addTouch(record, { ...momentOf(record, event.at, turn), path: "", action: "swept", ...UNKNOWN });
+  }
+}
+
+const UNKNOWN = { added: "", removed: "", opaque: true };
+
+const momentOf = ({ position }: WorkRecord, at: Place, turn: number): Moment => ({
+  turn,
+  at: at.file ? { line: at.line, file: at.file } : { line: at.line },
+  position: at.file ? position : at.line,
+});
+
+export function noteCommand(record: WorkRecord, argv: readonly string[], at: Place, turn: number): void {
+  const words = argv.slice(0, 40).map((word) => detached(word.slice(0, 200)));
+  if (record.commands.push({ ...momentOf(record, at, turn), argv: words }) < 2 * KEPT_ENTRIES) return;
+  record.completeFrom = Math.max(record.completeFrom, record.commands.splice(0, KEPT_ENTRIES).at(-1)?.position ?? 0);
+}
+
+export interface EditCircumstances {
+  at: Place;
+  turn: number;
+  command?: string;
+  /** A file's text just before the edit, where that is known. */
+  textOf(path: string): string | null | undefined;
+}
+
+export function noteEdit(record: WorkRecord, edit: ShellEdit, { at, turn, command, textOf }: EditCircumstances): void {
+  const touch = (path: string, action: Touch["action"], lines: Pick<Touch, "added" | "removed" | "opaque"> = UNKNOWN) =>
+    addTouch(record, { ...momentOf(record, at, turn), path, action, command, ...lines });
+  const put = (path: string, content: string | undefined, before: string | null | undefined) => {
+    if (content === undefined) touch(path, "changed");
+    else if (typeof before === "string") touch(path, "changed", differenceOf([{ before, after: content }]));
+    else touch(path, before === null ? "created" : "rewritten", differenceOf([{ before: "", after: content }]));
+  };
+  if (edit.type === "sweep") touch(edit.path, "swept");
+  else if (edit.type === "stash" || edit.type === "unstash") touch("", "swept");
+  else if (edit.type === "restore") touch(edit.path, "restored");
+  else if (edit.type === "copy") touch(edit.path, "changed");
+  else if (edit.type === "change") {
+    const { path, change } = edit;
+    if (change.kind === "replace")
+      touch(
+        path,
+        "changed",
+        differenceOf(change.hunks.map((hunk) => inWholeLines(hunk, change.previous ?? textOf(path)))),
+      );
+    else if (change.kind === "write")
+      put(path, change.content, change.created ? null : (change.previous ?? textOf(path)));
+    else if (change.kind === "delete")
+      touch(path, "deleted", differenceOf([{ before: change.previous ?? textOf(path) ?? "", after: "" }]));
+    else {
+      touch(change.from, "deleted");
+      put(path, textOf(change.from) ?? undefined, null);
+    }
+  }
+}
+
+/** An edit may replace a few characters, and only their line says what they are. */
+function inWholeLines(hunk: Hunk, text: string | null | undefined): Hunk {
+  const start = text && hunk.before ? text.indexOf(hunk.before) : -1;
+  if (!text || start < 0) return hunk;
+  const end = start + hunk.before.length;
+  const lineEnd = text.indexOf("\n", end);
+  const [head, tail] = [
+    text.slice(start && text.lastIndexOf("\n", start - 1) + 1, start),
+    text.slice(end, lineEnd < 0 ? undefined : lineEnd),
+  ];
+  return { before: head + hunk.before + tail, after: head + hunk.after + tail };
+}
+
+function differenceOf(hunks: readonly Hunk[]): Pick<Touch, "added" | "removed" | "opaque"> {
+  const surplus = new Map<string, number>();
+  for (const { before, after } of hunks) {
+    if (before.length > 5 * MAX_TOUCH_TEXT || after.length > 5 * MAX_TOUCH_TEXT) return UNKNOWN;
+    for (const line of after.split("\n")) surplus.set(line.trim(), (surplus.get(line.trim()) ?? 0) + 1);
+    for (const line of before.split("\n")) surplus.set(line.trim(), (surplus.get(line.trim()) ?? 0) - 1);
+  }
+  let [added, removed] = ["", ""];
+  for (const [line, count] of surplus) {
+    if (line && count > 0) added += `${line}\n`.repeat(count);
+    else if (line && count < 0) removed += `${line}\n`.repeat(-count);
+  }
+  return added.length + removed.length > MAX_TOUCH_TEXT
+    ? UNKNOWN
+    : { added: detached(added), removed: detached(removed) };
+}
+
+const sizeOf = ({ added, removed }: Touch) => added.length + removed.length + 200;
+
+function addTouch(record: WorkRecord, touch: Touch): void {
+  record.touches.push(touch);
+  record.size.touches += sizeOf(touch);
+  if (record.size.touches < 2 * KEPT_TOUCH_TEXT) return;
+  for (const [index, oldest] of record.touches.entries()) {
+    record.size.touches -= sizeOf(oldest);
+    if (record.size.touches > KEPT_TOUCH_TEXT) continue;
+    record.completeFrom = Math.max(record.completeFrom, oldest.position);
+    record.touches.splice(0, index + 1);
+    break;
+  }
+}
