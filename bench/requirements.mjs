@@ -58,11 +58,14 @@ async function rowsOf(session, args) {
   }
 }
 
+function stored({ clone, branch, checkpoint }, path) {
+  return git(clone, ["cat-file", "blob", `${branch}:${checkpoint.slice(0, 2)}/${checkpoint.slice(2)}/${path}`]);
+}
+
 async function plantsOf(session) {
-  const { clone, branch, checkpoint, index, commit, base, labels } = session;
+  const { clone, checkpoint, index, commit, base, labels } = session;
   if (labels.length === 0) return [];
-  const folder = `${checkpoint.slice(0, 2)}/${checkpoint.slice(2)}/${index}`;
-  const transcript = git(clone, ["cat-file", "blob", `${branch}:${folder}/full.jsonl`]);
+  const transcript = stored(session, `${index}/full.jsonl`);
   const file = join(home, `${checkpoint}-${index}.jsonl`);
   writeFileSync(file, transcript);
   const recorded = readSession(file);
@@ -103,7 +106,10 @@ async function measure(session) {
   // A checkpoint that was cherry-picked has several commits, and a squashed commit has several checkpoints.
   const trailers = git(session.clone, ["log", "-1", "--format=%B", session.commit]).match(/Entire-Checkpoint: \w+/g);
   const checkpoint = new Set(trailers).size === 1 ? session.commit : session.checkpoint;
-  const args = ["--checkpoint", checkpoint, "--session", String(session.index), "--repo", session.clone];
+  // A label's index is a folder's name, and folders may skip a number, but --session counts the listed sessions.
+  const listed = JSON.parse(stored(session, "metadata.json")).sessions;
+  const position = listed.findIndex(({ metadata }) => metadata.endsWith(`/${session.index}/metadata.json`));
+  const args = ["--checkpoint", checkpoint, "--session", String(position), "--repo", session.clone];
   session.rows = await rowsOf(session, args);
   session.plants = await plantsOf(session);
 }
