@@ -88,6 +88,7 @@ describe("whatever a model suggests", () => {
     "Remove the stale retry request.",
     "Add a private helper function.",
     "Use `--json` for scripts.",
+    "Write it to ~/.config/notes.md.",
     "Add `const limit = 10;`",
     'Show "page N of M".',
     "Use `async/await` there.",
@@ -125,6 +126,7 @@ describe("whatever a model suggests", () => {
       "literal_in_body(Log in)",
       "literal_in_body(Log out)",
     ],
+    ["Fix `a.ts:10-12`.", "file_changed(a.ts)"],
     ["Then run npm run lint.", "command_run(npm run lint)"],
     ["Fix it without extra libraries.", "no_new_dependencies()"],
   ])("only what is asked comes of %j", (text, ...expected) => expect(survivors(text)).toEqual(expected));
@@ -159,6 +161,14 @@ describe("a suggestion", () => {
     ["unsupported", "Add a formatDate helper", "test", "formatDate"],
   ])("is discarded as %s: %j, %s, %j", (reason, quote, kind, name) => {
     expect(vet({ quote, kind, name, place: "" })).toBe(reason);
+  });
+
+  it.each([
+    ["`main` must not call `parseDate`.", true],
+    ["`main` must no longer call `parseDate`.", undefined],
+  ])("from %j is a prohibition: %s", (quote, prohibition) => {
+    const result = vetterOf(quote)({ quote, kind: "stop_calling", name: "parseDate", place: "main" });
+    expect([result.assertion.negated, result.prohibition]).toEqual([true, prohibition]);
   });
 
   it("that survives always quotes the request", () => {

@@ -1,7 +1,8 @@
 // Whether a phrase is about a name: not merely holds it, as "the `parse` cache" does.
 import { plainWords } from "../../integrity/words.ts";
+import { isCommand, isPath, templateOf } from "../text/names.ts";
 import type { Phrase } from "./demands.ts";
-import { CHECKERS, CODE_NOUNS, DETERMINERS, LAUNCHERS, OTHER_THINGS, QUALITIES, TRAILERS } from "./vocabulary.ts";
+import { CODE_NOUNS, DETERMINERS, OTHER_THINGS, QUALITIES, TRAILERS } from "./vocabulary.ts";
 import type { Word } from "./words.ts";
 
 export type IsKnown = (name: string) => boolean;
@@ -10,19 +11,11 @@ export type IsKnown = (name: string) => boolean;
 export type Anchor = (phrase: Phrase, name: string, isKnown: IsKnown) => string | undefined;
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*$/;
-const FILE =
-  /(?:\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|h|cc|cpp|cs|php|sh|sql|md|mdx|txt|json|jsonc|ya?ml|toml|ini|cfg|lock|mod|html|s?css|vue|svelte|xml|proto|tf|env)|(?:^|\/)(?:\.[\w.-]+|Makefile|Dockerfile|LICENSE|README|CHANGELOG)|\/)$/;
-const PRODUCT =
-  /^(?:(?:node|next|nuxt|vue|react|three|d3|express|chart)\.js|(?:Java|Type)Script|Git(?:Hub|Lab)|i(?:OS|Phone|Pad)|macOS|OAuth|GraphQL|(?:Postgre|My)SQL|SQLite|YouTube|WebSockets?|OpenAI)$/i;
 const CONSTANT = /^(?:true|false|null|nil|none|undefined|string|number|any|it|this)$/i;
 const PLACEHOLDER = /\.\.\.|[…<[{*]|\b[MNXY]\b/;
 
-export function isPath(text: string): boolean {
-  return /^[\w@.~/[\]-]+$/.test(text) && /\w/.test(text) && FILE.test(text) && !PRODUCT.test(text);
-}
-
 function looksLikeCode({ text, mark }: Word): boolean {
-  return mark === "code" || (/[a-z\d][A-Z]|\w_\w/.test(text) && !PRODUCT.test(text));
+  return mark === "code" || templateOf(text).names[0]?.kind === "symbol";
 }
 
 const isTrailer = ({ plain }: Word) => TRAILERS.has(plain) || CODE_NOUNS.has(plain);
@@ -88,10 +81,10 @@ export const symbolIn: Anchor = (phrase, name, isKnown) => {
 
 export const pathIn: Anchor = (phrase, name) => {
   const head = headOf(phrase);
-  if (!head || !isPath(head.text)) return undefined;
-  return isMeant(head, name) || head.text.endsWith(`/${name}`) || name.endsWith(`/${head.text}`)
-    ? head.text
-    : undefined;
+  const written = head && templateOf(`\`${head.text}\``).names[0];
+  if (!head || written?.kind !== "path" || written.text.startsWith("~")) return undefined;
+  const path = written.text;
+  return isMeant(head, name) || `/${path}`.endsWith(`/${name}`) || name.endsWith(`/${path}`) ? path : undefined;
 };
 
 export const placeIn: Anchor = (...args) => pathIn(...args) ?? symbolIn(...args);
@@ -109,9 +102,7 @@ export const valueIn: Anchor = (phrase, name) => {
 export const commandIn: Anchor = ({ words }, name) => {
   const said = words.filter(({ plain }) => !DETERMINERS.has(plain));
   const [first] = said;
-  const [program = "", argument] = name.split(" ");
-  const runnable = CHECKERS.has(program) || (argument && (LAUNCHERS.has(program) || first?.mark === "code"));
-  if (!runnable) return undefined;
+  if (!isCommand(name) && !(first?.mark === "code" && name.includes(" "))) return undefined;
   if (first?.mark) return first.text === name ? name : undefined;
   const command = said.slice(0, said.findLastIndex((word) => !isTrailer(word)) + 1).map(({ text }) => text);
   return command.join(" ") === name ? name : undefined;

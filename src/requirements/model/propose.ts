@@ -1,5 +1,6 @@
 import { plural } from "../../base/text.ts";
 import type { Request, Requirement } from "../requirement.ts";
+import { subjectOf } from "../subjects.ts";
 import type { Ask, AskFailure, Reply } from "./ask.ts";
 import { type Piece, partsOf, piecesOf, sizeOf, textOf } from "./pieces.ts";
 import { EXAMPLES, INSTRUCTIONS, itemsOf, promptFor, SCHEMA, salvagedItems } from "./question.ts";
@@ -122,19 +123,13 @@ function shareWords(a: Requirement, b: Requirement): boolean {
 }
 
 /** What an assertion is about, without the place that narrows it. */
-function subjectOf({ assertion }: Requirement): string {
-  if (assertion.type === "calls") return `${assertion.caller} ${assertion.callee}`;
-  if ("value" in assertion) return assertion.value;
-  if ("command" in assertion) return assertion.command;
-  if ("symbol" in assertion) return assertion.symbol;
-  return "path" in assertion ? assertion.path : "";
+function topicOf({ assertion }: Requirement): string {
+  return `${assertion.type} ${subjectOf(assertion)} ${assertion.type === "calls" ? assertion.caller : ""}`;
 }
 
 /** Where the rules read the same words about the same thing, their reading stands, even if it is the opposite one. */
 function isListed(added: Requirement, listed: readonly Requirement[]): boolean {
-  const alike = listed.filter(
-    (old) => old.assertion.type === added.assertion.type && subjectOf(old) === subjectOf(added),
-  );
+  const alike = listed.filter((old) => topicOf(old) === topicOf(added));
   if (alike.some((old) => shareWords(old, added))) return true;
   const latest = alike.filter(({ turn }) => turn <= added.turn).sort((a, b) => b.turn - a.turn)[0];
   if (!latest || (latest.withdrawn && latest.withdrawn.turn <= added.turn)) return false;

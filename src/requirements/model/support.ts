@@ -1,7 +1,8 @@
 // For each kind of suggestion, what a demand must say to bear it out.
 import { plainWords } from "../../integrity/words.ts";
 import type { Assertion } from "../requirement.ts";
-import { type Anchor, commandIn, type IsKnown, isPath, pathIn, placeIn, symbolIn, valueIn } from "./anchors.ts";
+import { isPath } from "../text/names.ts";
+import { type Anchor, commandIn, type IsKnown, pathIn, placeIn, symbolIn, valueIn } from "./anchors.ts";
 import type { Demand } from "./demands.ts";
 import type { Kind, Suggestion } from "./question.ts";
 import { CODE_NOUNS } from "./vocabulary.ts";

@@ -64,6 +64,12 @@ function judge(
   return reversed ? "wrong_polarity" : "unsupported";
 }
 
+/** "Don't call it" forbids a new call. "Stop calling it" asks for the present ones to go. */
+function isForbidden({ type, negated }: Assertion, { text }: Sentence): boolean {
+  if (!negated || (type !== "calls" && type !== "literal_in_body")) return false;
+  return demandsOf(text).some((demand) => demand.negated) && !/\b(?:stop|no longer|any ?more)\b/i.test(text);
+}
+
 /** A long request is in many pieces, and is indexed once. */
 const indexed = new WeakMap<Request, ReturnType<typeof quoteFinder>>();
 
@@ -85,7 +91,9 @@ export function vetter(requests: readonly Request[], isKnown: IsKnown): (item: u
       for (const sentence of find(suggestion.quote).slice(0, MAX_SENTENCES_PER_QUOTE)) {
         const result = judge(suggestion, sentence, request, isKnown);
         if (typeof result !== "string") {
-          return { quote: sentence.text, turn: request.turn, line: request.line, source: "model", assertion: result };
+          const { turn, line } = request;
+          const prohibition = isForbidden(result, sentence) && { prohibition: true };
+          return { quote: sentence.text, turn, line, source: "model", assertion: result, ...prohibition };
         }
         if (order.indexOf(result) > order.indexOf(reason)) reason = result;
       }

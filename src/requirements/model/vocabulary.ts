@@ -86,8 +86,3 @@ export const QUALITIES = wordSet(
 /** May precede a name that is given by its words. */
 export const DETERMINERS = wordSet(`a an the our my this these those that its new old unused dead legacy existing
   deprecated small simple whole entire up out of both any`);
-
-/** Programs whose name alone is a command, and those that need arguments. */
-export const CHECKERS = wordSet("make pytest tox ruff mypy tsc eslint biome vitest jest");
-export const LAUNCHERS = wordSet(`npm npx pnpm yarn bun deno node just mise cargo go python python3 uv gradle mvn dotnet
-  swift bundle rake mix docker git`);
