@@ -3,6 +3,7 @@ import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { TickmarkError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 import { CHECK_KINDS, type CheckKind } from "../session/check-kind.ts";
+import { addGraphCommands } from "./graph-commands.ts";
 import { addHistoryCommand } from "./history-command.ts";
 import { addHookCommands } from "./hook-commands.ts";
 import { withModel } from "./model-options.ts";
@@ -63,6 +64,7 @@ export async function runProgram(args: readonly string[], packageRoot: string): 
 
   addHookCommands(program, action, packageRoot);
   addHistoryCommand(program, action);
+  addGraphCommands(program, action);
 
   withOutput(program.command("diff").description("look for weakened tests in a git range or the working tree"))
     .argument("[base]", "a revision to compare the working tree with, or A..B (default: HEAD)")

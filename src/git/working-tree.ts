@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { causeOf, TickmarkError } from "../base/errors.ts";
+import { causeOf, errorCode, TickmarkError } from "../base/errors.ts";
 import { parentOf } from "../base/paths.ts";
 import { wordSet } from "../base/text.ts";
 import { Git } from "./git.ts";
@@ -97,7 +97,9 @@ function entriesOf(top: string, folder: string) {
     return readdirSync(join(top, folder), { withFileTypes: true });
   } catch (error) {
     if (folder) return [];
-    throw new TickmarkError(`Cannot read the folder ${top}: ${causeOf(error)}.`);
+    throw new TickmarkError(
+      `Cannot read the folder ${top}: ${errorCode(error) === "ENOTDIR" ? "it is a file" : causeOf(error)}.`,
+    );
   }
 }
 

@@ -1,5 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { buildGraph } from "../../src/code/graph/build.ts";
+import { workingTree } from "../../src/git/working-tree.ts";
 import { git } from "../support/command.ts";
 import { scratch } from "../support/transcript.ts";
 
@@ -22,3 +24,9 @@ export function repository(files) {
   git(root, "init");
   return commit(root, files);
 }
+
+export const graphOf = (files, options = {}) => buildGraph(workingTree(write(scratch(), files)), options);
+
+/** An edge as one line. A tilde marks a match by name only. */
+export const described = ({ from, kind, to, path, resolution }) =>
+  `${from?.qualifiedName ?? path} ${kind} ${to.qualifiedName}${resolution === "resolved" ? "" : " ~"}`;

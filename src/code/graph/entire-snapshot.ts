@@ -46,7 +46,7 @@ export function readSnapshot(file: string): SnapshotGraph {
   const byType = groupBy(records, (record) => record.record_type);
   const all = (type: string) => byType.get(type) ?? [];
   const summary = { ...header, ...all("summary").at(-1) };
-  if (!byType.has("summary") && !(Number(asObject(header.stats).files) > 0) && records.length)
+  if (!byType.has("summary") && !(Number(asNumber(asObject(header.stats).files)) > 0))
     throw new TickmarkError(`The graph snapshot ${file} is cut short: it lacks its closing summary.`);
 
   const symbols = new Map<unknown, CodeSymbol>();

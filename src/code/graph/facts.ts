@@ -23,6 +23,9 @@ export const MODULE_VALUE = "=";
 /** As a keyword: the file imports a folder that it is in, as `"."` or `".."`. */
 export const OWN_FOLDER = ".";
 
+/** As a keyword: the C# file imports namespaces for all the others. */
+export const GLOBAL_USING = "global";
+
 export const STEP = {
   /** What it holds, or an instance of it. */
   value: ":",

@@ -5,9 +5,10 @@ import type { SourceTree } from "../../git/source-tree.ts";
 import { hasGrammar, languageOf, type ParsedLanguage } from "../languages.ts";
 import type { FactCache } from "./cache.ts";
 import { extractFacts } from "./extract/extract.ts";
-import { type FileFacts, keywordsOf, OWN_FOLDER, WHOLE_MODULE, wordsOf } from "./facts.ts";
-import { groupBy } from "./link/helpers.ts";
+import { type FileFacts, keywordsOf } from "./facts.ts";
+import { groupBy, memoised } from "./link/helpers.ts";
 import { type Declared, type Family, familyOf, SourceFile } from "./link/source-file.ts";
+import { spellingOf } from "./spelling.ts";
 import { loadParser, type Parse } from "./syntax/reader.ts";
 
 /** Each part is decoded on first use. */
@@ -90,7 +91,7 @@ export class FileIndex {
       let keywords: string | undefined;
       const entry = { facts: () => facts, keywords: () => (keywords ??= keywordsOf(facts)) };
       this.#entries.set(path, entry);
-      this.cache?.put(this.#keyOf(path), entry);
+      this.cache?.put(this.#keyOf(path, this.#hashOf(path)), entry);
       this.parsed++;
     }
   }
@@ -116,23 +117,25 @@ export class FileIndex {
 
   /** Returns the paths that the cache lacks, with their text read. */
   #takeCached(paths: readonly string[]): string[] {
-    if (paths.length === 0) return [];
-    if (this.cache) this.tree.read(paths.filter((path) => !this.tree.blobIdOf?.(path)));
-    const missing = paths.filter((path) => {
-      const entry = this.cache?.get(this.#keyOf(path));
+    const lacks = (path: string, id: string | undefined) => {
+      const entry = id && this.cache?.get(this.#keyOf(path, id));
       if (entry) this.#entries.set(path, entry);
       return !entry;
-    });
-    this.tree.read(missing);
-    return missing;
+    };
+    const unknown = paths.filter((path) => lacks(path, this.tree.blobIdOf?.(path)));
+    this.tree.read(unknown);
+    return this.cache ? unknown.filter((path) => lacks(path, this.#hashOf(path))) : unknown;
   }
 
-  /** Git's own hash where it can be, so that committing a file does not change its key. */
-  #keyOf(path: string): string {
-    const text = this.tree.blobIdOf?.(path) ? "" : (this.textOf(path) ?? "\0");
-    const id = this.tree.blobIdOf?.(path) ?? hash("sha1", `blob ${Buffer.byteLength(text)}\0${text}`);
+  #keyOf(path: string, id: string | undefined): string {
     return `${this.languages.get(path)}:${id}`;
   }
+
+  /** Facts are filed under the text that was read, which may be newer than git's listing. The hash is git's own. */
+  readonly #hashOf = memoised((path: string) => {
+    const text = this.textOf(path);
+    return text === undefined ? undefined : hash("sha1", `blob ${Buffer.byteLength(text)}\0${text}`);
+  });
 
   #holding(words: readonly string[]): string[] {
     const earlier = this.#greps.find((grep) => words.every((word) => grep.words.includes(word)));
@@ -182,30 +185,4 @@ export class FileIndex {
     );
     return paths;
   }
-}
-
-/** How to tell from a file's text, without parsing it, that it cannot have a keyword. */
-function spellingOf(keyword: string): { needles: string[]; mayHold(text: string): boolean } {
-  if (keyword === WHOLE_MODULE) return { needles: ["* as ", "require(", "import("], mayHold: mayUseWholeModule };
-  if (keyword === OWN_FOLDER) return { needles: [`".`, "'."], mayHold: (text) => /["'][./]+["']/.test(text) };
-  const defines = keyword[0] === "+";
-  const name = defines ? keyword.slice(1) : keyword;
-  // These can be defined or used without being spelt out.
-  if (name === "default" || name === "module")
-    return { needles: ["export", "import", "require", "module"], mayHold: () => true };
-  const word = (wordsOf(name)[0] ?? "").replace(/(?<=.)Attribute$/, defines ? "$&" : "");
-  if (!word) return { needles: [""], mayHold: () => true };
-  const whole = `${word.replaceAll("$", "\\$")}(?:Attribute)?(?![\\w$])`;
-  // After a dot, a name is defined only by an assignment, or as in `...rest`, `def self.x` and `namespace A.B {`.
-  const pattern = new RegExp(
-    defines
-      ? `(?<![\\w$.])${whole}|(?:\\.\\.|(?:def|namespace) [\\w.]+)\\.${whole}|\\.${whole}[\\w., ]*(?::.*)?=(?!=)`
-      : `(?<![\\w$])${whole}`,
-  );
-  return { needles: [word], mayHold: (text) => text.includes(word) && pattern.test(text) };
-}
-
-function mayUseWholeModule(text: string): boolean {
-  const bindings = text.matchAll(/\* as (\w+)|\b(\w+) = (?:await )?(?:require|import)\(/g);
-  return [...bindings].some(([, star, assigned]) => new RegExp(`\\b${star ?? assigned}\\s*[,;)\\]}[\\n]`).test(text));
 }

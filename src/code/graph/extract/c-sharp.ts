@@ -1,4 +1,4 @@
-import { FOREIGN, GLOBAL, STEP, UNKNOWN } from "../facts.ts";
+import { FOREIGN, GLOBAL, GLOBAL_USING, STEP, UNKNOWN } from "../facts.ts";
 import type { Node } from "../syntax/node.ts";
 import { declareVariable, defineDeclared, globalPath, thisOf, visitType } from "./class-based.ts";
 import {
@@ -133,6 +133,7 @@ export const C_SHARP: Rules = {
         node.get("name"),
         globalPath(node.children.at(-1)?.text.replace(/[^\w.:<].*/s, "") ?? ""),
       ];
+      if (node.text.startsWith("global")) file.exports.push(["", step(UNKNOWN, `.${GLOBAL_USING}`)]);
       if (!alias) file.wildcards.push(target);
       else if (target instanceof Link) file.bind(alias.text, file.use(target, node, "imports"), "alias");
     },

@@ -8,6 +8,7 @@ import type { Reference } from "./scope.ts";
 /** Entry points, and what the runtime, serialisers and frameworks find by name. */
 const CALLED_BY_NAME =
   /^(?:[mM]ain|(?:get|set|is)[A-Z]\w*|test\w*|Configure\w*|Invoke(?:Async)?|On[A-Z]\w*|Dispose|serialVersionUID)$/;
+const HOLDS_ENTRY_POINTS = /[@[]\w{0,30}(?:Test|Fact|Theory|Benchmark)| [mM]ain\(|\(\s*this \w/;
 const ANNOTATION = /@\w|^\[|\boverride\b/;
 
 /** `declaration` carries the modifiers, and may declare several names. */
@@ -42,6 +43,8 @@ export function visitType(node: Node, bases: readonly Node[], file: Collector, v
     draft.bases = bases.map((base) => usedAs("extends", file.visit(base)));
     visitRest();
   });
+  // Nothing need name a class of tests, of entry points or of extension methods.
+  draft.calledFromOutside ||= HOLDS_ENTRY_POINTS.test(node.text);
 }
 
 export function thisOf(file: Collector): Reference {

@@ -29,6 +29,11 @@ function visitDefinition(outer: Node, file: Collector): void {
   const name = node.get("name")?.text ?? "";
   const decorators = outer.children.filter(({ type }) => type === "decorator");
   const container = !file.isLocal && file.current?.kind === "class" ? file.current : undefined;
+  // The definition that follows its overloads stands for them all.
+  if (decorators.some(({ text }) => /^@(?:\w+\.)?overload$/.test(text))) {
+    visitFunction(node, undefined, container, file);
+    return;
+  }
   const draft = file.define(
     name,
     node.type === "class_definition" ? "class" : container ? "method" : "function",

@@ -75,7 +75,8 @@ export const RUBY: Rules = {
     identifier(node, file) {
       if (node.text === "private" && file.current) closed.add(file.current);
       const name = file.name(node);
-      return file.scope.find(node.text, node.start, false, false) ? name : called(name);
+      const role = file.scope.find(node.text, node.start, false, false)?.role;
+      return role && role !== "definition" ? name : called(name);
     },
     constant: (node, file) => file.name(node),
     self: (_, file) => selfOf(file),
@@ -121,6 +122,8 @@ export const RUBY: Rules = {
         file.bind("self", instance(draft.reference));
         file.visit(node.get("body"));
       });
+      // Uses are credited to only one of the places that open a module.
+      if (node.type === "module") draft.calledFromOutside = true;
     },
     "method singleton_method"(node, file) {
       const name = node.get("name")?.text ?? "";
@@ -129,7 +132,11 @@ export const RUBY: Rules = {
       const calledFromOutside = CALLED_BY_NAME.test(name) || (visible && !!current?.calledFromOutside);
       visitFunction(
         node,
-        file.define(name, current ? "method" : "function", node, { visible, calledFromOutside, local: false }),
+        file.define(name, current ? "method" : "function", node, {
+          visible,
+          calledFromOutside,
+          local: !current && file.isLocal,
+        }),
         file,
       );
     },

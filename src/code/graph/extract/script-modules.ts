@@ -4,7 +4,9 @@ import { MODULE_VALUE, UNKNOWN } from "../facts.ts";
 import type { Node } from "../syntax/node.ts";
 import { type Collector, type Draft, moduleNamed, type Rules, step, usedAs } from "./collector.ts";
 import { Link, type Reference } from "./scope.ts";
-import { functionIn, visitClass, visitInitialiser, visitVariables } from "./script-declarations.ts";
+import { visitVariables } from "./script-declarations.ts";
+import { functionIn } from "./script-functions.ts";
+import { visitClass, visitInitialiser } from "./script-members.ts";
 
 /** Exports that frameworks and hosts look for by name. */
 const ENTRY_POINTS = wordSet(`default = GET POST PUT PATCH DELETE HEAD OPTIONS handler handle activate deactivate loader

@@ -16,15 +16,9 @@ import {
 } from "./collector.ts";
 import { applied } from "./generics.ts";
 import { Link, type Reference } from "./scope.ts";
-import {
-  bindPattern,
-  DECLARATIONS,
-  isFunction,
-  visitClass,
-  visitFunction,
-  visitObject,
-  visitObjectType,
-} from "./script-declarations.ts";
+import { DECLARATIONS } from "./script-declarations.ts";
+import { bindPattern, isFunction, visitFunction } from "./script-functions.ts";
+import { visitClass, visitObject, visitObjectType } from "./script-members.ts";
 import { finishModule, importedModule, MODULE_STATEMENTS, stringOf, visitExportAssignment } from "./script-modules.ts";
 
 /** Their callback is given an element first. */

@@ -102,7 +102,8 @@ export class Linker {
   #resolved(use: Use): Link[] {
     const value = this.resolver.evaluate(use.file, use.expression);
     if (value.is !== "declared") return [];
-    const targets = new Set(value.all);
+    // A Ruby module may be opened in every file of a project.
+    const targets = new Set(value.all.every(({ fact }) => fact.kind === "module") ? value.all.slice(0, 1) : value.all);
     // In `const api = { save }`, a call of `api.save` is also a call of `save`.
     for (const { file, fact } of use.kind === "calls" ? targets : []) {
       const same =

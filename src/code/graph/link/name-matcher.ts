@@ -1,11 +1,13 @@
 // Guesses, by name alone, where a use leads when no import, scope or type says.
-import { lastName } from "../facts.ts";
+import { lastName, STEP } from "../facts.ts";
 import { groupBy, memoised, nearness } from "./helpers.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Declared, Family, SourceFile, Use } from "./source-file.ts";
 
 /** The most definitions that one use is taken to mean. */
-export const MAX_GUESSES = 8;
+const MAX_GUESSES = 8;
+/** An object's key says far less than a call does. */
+const MAX_GUESSES_FOR_KEY = 1;
 
 /**
  * What is known of the use: a `bare` name; an `import` from a module that was not found; a `member` of something
@@ -36,14 +38,15 @@ export class NameMatcher {
 
   nearest(use: Use): readonly Declared[] {
     const candidates = this.#candidates(use);
-    return candidates.length > MAX_GUESSES ? this.#ranked(candidates)(use.file) : candidates;
+    const most = this.#openingOf(use) === "key" ? MAX_GUESSES_FOR_KEY : MAX_GUESSES;
+    return candidates.length > most ? this.#ranked(candidates)(use.file).slice(0, most) : candidates;
   }
 
   /** The definitions that `nearest` may have left out, each with the uses that could mean it. */
   *crowdedOut(uses: readonly Use[]): Iterable<[Declared, Use[]]> {
     const given = new Set<Declared>();
     for (const [candidates, group] of groupBy(uses, (use) => this.#candidates(use))) {
-      for (const candidate of candidates.length > MAX_GUESSES ? candidates : []) {
+      for (const candidate of candidates.length > MAX_GUESSES_FOR_KEY ? candidates : []) {
         if (!given.has(candidate)) yield [candidate, group];
         given.add(candidate);
       }
@@ -61,6 +64,7 @@ export class NameMatcher {
     const value = this.resolver.evaluate(file, expression);
     const start = expression.slice(0, -name.length - 2);
     if (value.is === "declared") {
+      if (start.endsWith(STEP.base)) return undefined;
       const [member] = value.all;
       const owner = member?.parent?.fact.kind;
       return member && (owner === "type" || (owner === "class" && member.fact.kind === "method")) ? member : undefined;
@@ -84,7 +88,7 @@ export class NameMatcher {
       case "key":
         return fact.kind === "field" && (file.family !== "script" || !fact.calledFromOutside);
       case "extension":
-        return fact.kind === "method" && (file.family !== "rust" || fact.owner !== undefined);
+        return fact.kind === "method" && (file.family !== "rust" || this.#isOfTrait(candidate));
       case "import":
         return isTopLevel && (fact.visible || file.family !== "script");
       case "member":
@@ -93,10 +97,15 @@ export class NameMatcher {
         if (file.family === "script") return isTopLevel && isGlobalScript(file);
         return file.family === "python" || file.family === "rust"
           ? !fact.local && fact.kind !== "field" && fact.kind !== "method"
-          : !fact.local;
+          : !fact.local || (file.family === "ruby" && fact.kind === "function");
       default:
         return this.#mayAnswerFor(candidate, opening);
     }
+  }
+
+  /** Only a trait can give a foreign Rust type a method. */
+  #isOfTrait(method: Declared): boolean {
+    return !method.fact.owner || !this.resolver.ownerOf(method);
   }
 
   /** A call of an interface's or a base class's member may run this one. */

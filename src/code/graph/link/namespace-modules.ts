@@ -1,4 +1,5 @@
 // Java, C# and Ruby, where a definition is found by its full name, in whatever file it is.
+import { GLOBAL_USING } from "../facts.ts";
 import { firstFound, groupBy, memoised } from "./helpers.ts";
 import { fromWildcards, type Modules } from "./modules.ts";
 import type { Resolver } from "./resolver.ts";
@@ -13,6 +14,10 @@ export function namespaceModules(resolver: Resolver, family: Family): Modules {
     ),
   );
   const inside = (prefix: string, name: string) => byFullName(name).get(prefix ? `${prefix}.${name}` : name) ?? [];
+
+  const sharers = memoised((language: Family) =>
+    language === "c-sharp" ? resolver.index.users(GLOBAL_USING, language) : [],
+  );
 
   function namespace(prefix: string): Value {
     // By convention Java's packages are in lower case and its types are not, which spares a search for each part.
@@ -45,7 +50,11 @@ export function namespaceModules(resolver: Resolver, family: Family): Modules {
       const near = firstFound(family === "java" ? prefixes.slice(0, 1) : [...prefixes, ""], (prefix) =>
         declaredValue(inside(prefix, name)),
       );
-      return near ?? fromWildcards(resolver, file, name) ?? namespace(name);
+      return (
+        near ??
+        firstFound([file, ...sharers(family)], (importer) => fromWildcards(resolver, importer, name)) ??
+        namespace(name)
+      );
     },
     addedMembers: (type, name) => (family === "java" ? [] : inside(type.fullName, name)),
     partsOf: (type) => (family === "java" ? [type] : (byFullName(type.fact.name).get(type.fullName) ?? [type])),

@@ -12,10 +12,14 @@ const STANDARD =
 export function rustModules(resolver: Resolver): Modules {
   const { index } = resolver;
   const crates = new Map<string, string>();
+  /** With other keys of the manifests, which does no harm: a name in scope is found first. */
+  const dependencies = new Set<string>();
   for (const path of index.tree.paths().filter((file) => baseName(file) === "Cargo.toml")) {
     const manifest = index.textOf(path) ?? "";
     const setting = (table: string, key: string) =>
       new RegExp(`^\\[${table}\\]\\n(?:[^[\\n].*\\n|\\n)*?${key}\\s*=\\s*"([^"]+)"`, "m").exec(manifest)?.[1];
+    for (const [, key = ""] of manifest.matchAll(/^([\w-]+)(?:\.workspace)?\s*=/gm))
+      dependencies.add(key.replaceAll("-", "_"));
     const name = setting("lib", "name") ?? setting("package", "name");
     if (name) crates.set(name.replaceAll("-", "_"), below(parentOf(path), setting("lib", "path") ?? "src/lib.rs"));
   }
@@ -65,7 +69,7 @@ export function rustModules(resolver: Resolver): Modules {
       const crate = crates.get(name);
       return (
         definedOrImported(resolver, file, name) ??
-        (crate ? moduleOf([crate]) : STANDARD.test(name) ? FOREIGN_VALUE : undefined)
+        (crate ? moduleOf([crate]) : STANDARD.test(name) || dependencies.has(name) ? FOREIGN_VALUE : undefined)
       );
     },
     addedMembers: (type, name) => (type.fact.kind === "function" ? [] : ownedBy(resolver, type, namesakes(name))),
