@@ -72,7 +72,9 @@ export function decodeSource(bytes: Buffer): FileText {
   const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
   if (!isUtf16 && bytes.includes(0)) return { unreadable: "a binary file" };
   const text = bytes.toString(isUtf16 ? "utf16le" : "utf8");
-  return { text: (text.startsWith("\ufeff") ? text.slice(1) : text).replaceAll("\r\n", "\n") };
+  return {
+    text: (text.startsWith("\ufeff") ? text.slice(1) : text).replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n"),
+  };
 }
 
 /** The tracked files with one of `lines`. Attributes can call source binary, so `-a` is the way to miss none. */

@@ -69,6 +69,11 @@ describe("a working tree", () => {
     expect(workingTree(join(root, "sub")).filesWith(["word"])).toEqual(["b.ts"]);
   });
 
+  it("reads other line endings and UTF-16", () => {
+    const tree = workingTree(write(scratch(), { a: "x\ry", b: Buffer.from("\ufeffx\r\ny", "utf16le") }));
+    expect([...tree.read(["a", "b"]).values()]).toEqual([{ text: "x\ny" }, { text: "x\ny" }]);
+  });
+
   it("follows no link", () => {
     const outside = write(scratch(), { "b.ts": "word" });
     for (const root of [repository({ "a.ts": "", "sub/b.ts": "word" }), write(scratch(), { "a.ts": "" })]) {

@@ -74,6 +74,7 @@ describe("a symbol may be called from outside", () => {
     ["a.ts", "class B { m() {} }\nclass A extends B { m() {} own() {} }", "A.m"],
     ["a.ts", "class A { @Get() m() {} plain() {} }\nexport function GET() {}\nexport function get() {}", "A.m GET"],
     ["a.py", "@app.get('/')\ndef a(): pass\ndef b(): pass\ndef test_c(): pass", "a test_c"],
+    ["a.py", "__all__ = ['a']\ndef a(): pass\ndef b(): pass", "__all__ a"],
     ["a.go", "package a\nfunc init() {}\nfunc Plain() {}\nfunc (t T) String() {}", "init T.String"],
     ["a.rs", "impl Drop for T { fn drop() {} }\nimpl T { #[inline] fn own() {} }", "T.drop"],
     ["A.java", "class A { @Override void m() {} void own() {} }", "A.m"],

@@ -79,6 +79,10 @@ describe("one file's symbols", () => {
     ["a.js", " ".repeat(1_000_001), "unseen"],
     ["a.kt", "fun a() {}", "unseen"],
     ["a.go", "", "parsed"],
+    ["a.tsx", "const a = <b>&#128465; c & d</b>;", "parsed"],
+    ["a.ts", 'export type * from "a";\nlet b: import("c").D[];', "parsed"],
+    ["a.ts", 'let b: import("c").D[] = (;', "damaged"],
+    ["a.cs", "class A : B\n#if C\n, D\n#endif\n{}", "parsed"],
   ])("say how much was seen (%#)", async (path, text, coverage) => {
     expect((await indexText(path, text)).coverage).toBe(coverage);
   });

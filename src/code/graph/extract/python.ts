@@ -1,4 +1,4 @@
-import { FOREIGN, STEP, UNKNOWN } from "../facts.ts";
+import { FOREIGN, STEP, UNKNOWN, wordsOf } from "../facts.ts";
 import type { Node } from "../syntax/node.ts";
 import {
   type Collector,
@@ -20,6 +20,9 @@ const CALLED_BY_NAME =
 /** Decorators that register nothing. */
 const INERT = /^@(?:\w+\.)?(?:staticmethod|classmethod)$/;
 const PATTERNS = /^(?:pattern_list|(?:tuple|list|list_splat|dictionary_splat)_pattern|as_pattern_target|tuple|list)$/;
+
+/** Each file's `__all__`, whose names are there for the package's users. */
+const published = new WeakMap<Collector, string>();
 
 const isVisible = (name: string) => !name.startsWith("_") || name.endsWith("__");
 const selfOf = (file: Collector) => file.scope.find("<self>", 0, false, true)?.reference;
@@ -143,6 +146,7 @@ function visitAssignment(node: Node, file: Collector): Reference {
   const draft =
     !file.isLocal && left?.type === "identifier" ? assignName(left, UNKNOWN, node, node.end, file) : undefined;
   const [declared, held] = file.within(draft, () => [file.visit(type), file.visit(node.get("right"))] as const);
+  if (left?.text === "__all__") published.set(file, node.text);
   const value = type ? declared : held;
   if (!draft) assign(left, value, node, node.end, file);
   else if (draft.value === UNKNOWN) draft.value = value;
@@ -185,6 +189,10 @@ function visitType(node: Node | undefined, file: Collector): Reference {
 
 export const PYTHON: Rules = {
   hoists: true,
+  finish(file) {
+    const names = new Set(wordsOf(published.get(file) ?? ""));
+    for (const draft of file.definitions) draft.calledFromOutside ||= draft.parent < 0 && names.has(draft.name);
+  },
   values: {
     identifier: (node, file) => file.name(node),
     dotted_name: (node, file) =>

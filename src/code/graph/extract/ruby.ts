@@ -129,7 +129,8 @@ export const RUBY: Rules = {
       const name = node.get("name")?.text ?? "";
       const { current } = file;
       const visible = !current || !closed.has(current);
-      const calledFromOutside = CALLED_BY_NAME.test(name) || (visible && !!current?.calledFromOutside);
+      // A method defined in a block, as in a spec, is for whatever runs the block.
+      const calledFromOutside = CALLED_BY_NAME.test(name) || file.isLocal || (visible && !!current?.calledFromOutside);
       visitFunction(
         node,
         file.define(name, current ? "method" : "function", node, {

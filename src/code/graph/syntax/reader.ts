@@ -3,6 +3,7 @@ import { type Grammar, loadGrammar } from "../../parser.ts";
 import { readWithCursor } from "./cursor-reader.ts";
 import { memoryReader, type TreeReader } from "./memory-reader.ts";
 import type { Syntax } from "./node.ts";
+import { repaired } from "./repairs.ts";
 
 /** Undefined when the text is too long or the parser gives up. */
 export type Parse = (text: string) => Syntax | undefined;
@@ -20,7 +21,11 @@ export function loadParser(language: ParsedLanguage): Promise<Parse> {
       return (text) => {
         const reader = read ?? checkedMemoryReader(grammar) ?? readWithCursor;
         read = reader;
-        return grammar.withTree(text, (root) => reader(root, text));
+        const parse = (source: string) => grammar.withTree(source, (root) => reader(root, source));
+        const syntax = parse(text);
+        const other = syntax?.damaged ? repaired(text, language) : text;
+        const second = other === text ? undefined : parse(other);
+        return second && !second.damaged ? second : syntax;
       };
     });
   parsers.set(language, parser);
