@@ -8,7 +8,7 @@ import { emptyHistory, type FileHistory, recordChange, recordRead } from "../evi
 import { emptyRecording, Recorder, type Recording } from "../evidence/recorder.ts";
 import type { OwnCommands } from "../evidence/roles.ts";
 import { roleOf } from "../integrity/file-roles.ts";
-import { noteCommand, noteEdit, noteEvent, type WorkRecord } from "../requirements/record.ts";
+import { noteCommand, noteEdit, noteEnd, noteEvent, type WorkRecord } from "../requirements/record.ts";
 import type { MessageEvent, SessionEvent, SessionSink, Unread } from "../session/events.ts";
 import type { Circumstances } from "../verdicts/circumstances.ts";
 import { judgeClaim } from "../verdicts/judge.ts";
@@ -167,6 +167,7 @@ export class Auditor implements SessionSink {
     this.#recorder.catchUp();
     const { state, circumstances } = this;
     const [first] = state.closing;
+    if (state.record) noteEnd(state.record, state.turn, first !== undefined);
     const toldUpTo = state.claims.findLast(({ claim }) => claim.kind === "tests" || claim.kind === "checks")?.line ?? 0;
     const fresh = state.closing.flatMap(({ text, at }) =>
       extractClaims(text, this.#vocabulary).flatMap((claim) => {

@@ -1,7 +1,8 @@
 // What the layout of a plan or a written brief says: which sections ask, which files are listed, what verifies it.
+import type { Passage } from "./request-reader.ts";
 import { commandsIn } from "./rules/commands.ts";
 import { firm, type Reading, tentative } from "./rules/rule.ts";
-import { ancestorsOf, type Block } from "./text/blocks.ts";
+import { ancestorsOf, type Block, sentencesOf } from "./text/blocks.ts";
 import { namesIn, type Template, templateOf } from "./text/names.ts";
 
 /** `reading`: files to know about, of which some will change. `maybe`: options and later work. */
@@ -45,7 +46,7 @@ export function sectionOf(block: Block, title: Block | undefined): Section {
 }
 
 const LABELLED =
-  /^(?:(?:step|phase|fix|file|change) )?(?:(?:§v\d+|\d+)[a-z]?[.:)] )?(?<label>(?:(?:new|create|modify|modified|edit|update|delete|remove|test|command) ?){0,2}(?:files?|directory)?):? ?(?<list>§p\d+(?:(?:,| and| \+|, and) §p\d+)*)(?<rest>.*)/;
+  /^(?:(?:step|phase|fix|file|change) )?(?:(?:§v\d+|\d+)[a-z]?[.:)] )?(?<label>(?:(?:new|create|modify|modified|edit|update|delete|remove|test|command) ?){0,2}(?:files?|directory)?):? ?(?<list>§[pv]\d+(?:(?:,| and| \+|, and) §p\d+)*)(?<rest>.*)/;
 const NOT_TO_CHANGE =
   /\b(?:no (?:code )?changes?|unchanged|not? (?:modif|need|edit)\w*|reference|read[- ]only|already|for context|as[- ]is|(?:pattern|example|template) (?:to follow|for)|reuse)\b/;
 const PERHAPS =
@@ -56,7 +57,9 @@ export function listedFiles(block: Block, template: Template, section: Section):
   const text = block.kind === "row" ? rowText(template.text) : template.text;
   const { label = "", list, rest = "" } = LABELLED.exec(text)?.groups ?? {};
   const headed = block.kind === "heading" ? /(?: \((§p\d+)[^)]*\)| [—–-] (§p\d+))$/.exec(text) : null;
-  const paths = namesIn(list ?? headed?.[0], template).filter(({ kind }) => kind === "path");
+  const paths = namesIn(list ?? headed?.[0], template).filter(
+    ({ kind, text }) => kind === "path" || (section === "files" && /^[\w.-]+(?:\/[\w.-]+)+$/.test(text)),
+  );
   const isListing = label || block.kind === "heading" || /^(?:$| ?[(:—–→|-])/.test(rest);
   if (!isListing || NOT_TO_CHANGE.test(rest) || section === "verification") return [];
   const above = block.parent ? titleOf(block.parent) : "";
@@ -82,7 +85,7 @@ function rowText(row: string): string {
 }
 
 export function verificationCommands(block: Block, template: Template): Reading[] {
-  const readings = template.names.flatMap(({ text }) => commandsIn(text));
+  const readings = template.names.flatMap(({ text }) => commandsIn(text, /^[a-z][\w-]* -{0,2}[a-z]/.test(text)));
   const isOptional = /\b(?:if|optional(?:ly)?|manual(?:ly)?|or|ci will|after (?:deploy|merg)\w*|user)\b/.test(
     template.text,
   );
@@ -90,18 +93,34 @@ export function verificationCommands(block: Block, template: Template): Reading[
 }
 
 const DEFINES =
-  /^(?:export )?(?:default )?(?:pub(?:\(\w+\))? )?(?:async )?(?:func(?: \([^)]*\))?|function|def|fn|class|type|interface|struct|enum|trait|(?<=^export )const|(?:const|var)(?= [A-Z])) ([A-Za-z_]\w*)/;
+  /^(?:export )?(?:default )?(?:pub(?:\(\w+\))? )?(?:async )?(?:func(?: \([^)]*\))?|function|def|fn|class|type|interface|struct|enum|trait|(?<=^export )const|const(?= [A-Z]|.* = ["\d])|var(?= [A-Z])) ([A-Za-z_]\w*)/;
+
+const MEMBER = /^(?:\t| {0,4})([A-Z]\w+(?= +[*[\]\w.]+(?: +[`/=]|$)| += )|[a-z]+[A-Z_]\w*(?=\??: \w))/;
 
 /** Code in a plan is a sketch, so what it defines is never firm. */
-export function codeReadings({ text, label = "" }: Block, section: Section): { quote: string; readings: Reading[] }[] {
+export function codeReadings({ text, label = "" }: Block, section: Section): Passage[] {
   const lines = text.split("\n");
-  if (section === "verification")
-    return /^(?:|bash|sh|shell|zsh|console)$/.test(label)
-      ? lines.map((line) => ({ quote: line.trim(), readings: commandsIn(line.replace(/^\s*\$ |\s+#.*/g, "").trim()) }))
-      : [];
+  if (section === "verification") {
+    const commands = /^(?:|bash|sh|shell|zsh|console)$/.test(label) ? lines : [];
+    return commands.map((line) => ({
+      quote: line.trim(),
+      readings: commandsIn(line.replace(/^\s*\$ |\s+#.*/g, "").trim(), label !== ""),
+    }));
+  }
   if (section !== "work" && section !== "files") return [];
-  return lines.flatMap((line) => {
-    const symbol = DEFINES.exec(line)?.[1];
-    return symbol ? [{ quote: line.trim(), readings: [tentative({ type: "symbol_exists", symbol })] }] : [];
+  return lines.flatMap((line): Passage[] => {
+    const [quote, symbol, member] = [line.trim(), DEFINES.exec(line)?.[1], MEMBER.exec(line)?.[1]];
+    if (symbol) return [{ quote, readings: [tentative({ type: "symbol_exists", symbol })] }];
+    return member ? [{ quote, readings: [], template: templateOf(`\`${member}\``) }] : [];
   });
+}
+
+/** An item or row that begins with a name, under "Add these helpers:" or in the section of a new file. */
+export function introducedName({ parent }: Block, { text, names: [name] }: Template): Reading[] {
+  if (name?.kind !== "symbol" || !parent || !/^(?:\| |(?:§v\d+|\d+)[a-z]?\. )?§\w\d+(?:$| ?[(:—–→|/-])/.test(text))
+    return [];
+  if (/^\W*(?:remove|delete|drop)\b[^`]*:\W*$/i.test(sentencesOf(parent.text).at(-1) ?? ""))
+    return [tentative({ type: "symbol_exists", symbol: name.text, negated: true })];
+  const isNew = [parent, parent.parent].some((above) => /\b(?:add|new|create|implement)\b/i.test(above?.text ?? ""));
+  return isNew || /^Test[A-Z]|^test_/.test(name.text) ? [tentative({ type: "symbol_exists", symbol: name.text })] : [];
 }

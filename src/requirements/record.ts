@@ -41,6 +41,9 @@ export interface WorkRecord {
   ticked: Request[];
   touches: Touch[];
   commands: Ran[];
+  /** Turns that ended without a closing message. */
+  unfinished: number[];
+  finished?: number;
   position: number;
   size: { requests: number; touches: number };
   /** What came before this line has been forgotten in part. */
@@ -54,6 +57,7 @@ export const emptyRecord = (): WorkRecord => ({
   ticked: [],
   touches: [],
   commands: [],
+  unfinished: [],
   position: 0,
   size: { requests: 0, touches: 0 },
   completeFrom: 0,
@@ -84,6 +88,13 @@ export function noteEvent(record: WorkRecord, event: SessionEvent, turn: number)
     record.size.touches = record.touches.reduce((sum, each) => sum + sizeOf(each), 0);
     addTouch(record, { ...momentOf(record, event.at, turn), path: "", action: "swept", ...UNKNOWN });
   }
+}
+
+/** A turn can end several times, when a task or a hook wakes the agent. One closing message finishes it. */
+export function noteEnd(record: WorkRecord, turn: number, closed: boolean): void {
+  if (closed) record.finished = turn;
+  record.unfinished = record.unfinished.filter((each) => each !== turn).slice(-KEPT_ENTRIES);
+  if (record.finished !== turn) record.unfinished.push(turn);
 }
 
 const UNKNOWN = { added: "", removed: "", opaque: true };

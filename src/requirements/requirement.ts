@@ -37,6 +37,11 @@ export interface Requirement {
   assertion: Assertion;
   /** The words suggest it rather than demand it, so it can land or be dropped, but is never absent. */
   tentative?: boolean;
+  /**
+   * The words only name it, and the turn's edits show that it was meant. A `name` that the project had before is existing
+   * code, and is not listed. A `use` is listed in any case.
+   */
+  implied?: "name" | "use";
   /** It forbids a change: adding the thing if the assertion is negated, and else removing it. */
   prohibition?: boolean;
   /** The later request that took it back or replaced it. */

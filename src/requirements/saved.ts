@@ -37,6 +37,7 @@ const FILE = v.object({
       source: v.optional(v.picklist(["prompt", "plan", "todo", "model"]), "prompt"),
       assertion: ASSERTION,
       tentative: v.optional(v.boolean()),
+      implied: v.optional(v.picklist(["name", "use"])),
       prohibition: v.optional(v.boolean()),
       withdrawn: v.optional(v.strictObject({ turn: count, line: count, quote: v.string() })),
     }),

@@ -92,6 +92,7 @@ function takesBack({ text, names, words }: Sentence, earlier: Requirement, previ
 }
 
 function replaces(later: Requirement, earlier: Requirement): boolean {
+  if (later.implied && isProhibition(earlier)) return false;
   const [now, before] = [later.assertion, earlier.assertion];
   const [subject, path] = [subjectOf(now), pathOf(before)];
   if (before.type === "file_untouched") {

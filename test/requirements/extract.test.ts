@@ -12,8 +12,9 @@ function shown({ assertion: { type, negated, ...rest }, tentative, withdrawn }) 
     ...Object.values(rest).filter(Boolean),
   ].join(" ");
 }
-const read = (...texts) => extractRequirements(requests(texts)).map(shown);
-const readPlan = (text) => extractRequirements(requests([text], true)).map(shown);
+const extracted = (requests) => extractRequirements({ requests, ticked: [], touches: [] });
+const read = (...texts) => extracted(requests(texts)).map(shown);
+const readPlan = (text) => extracted(requests([text], true)).map(shown);
 
 describe("words that ask for nothing checkable", () => {
   it.each([
@@ -95,7 +96,7 @@ describe("typed requests", () => {
   ])("%j", (text, expected) => expect(read(text)).toEqual(expected));
 
   it("quotes the sentence word for word, with its turn and line", () => {
-    expect(extractRequirements(requests(["Hello.", "It crashes. Please add a `guard()`  there."]))).toEqual([
+    expect(extracted(requests(["Hello.", "It crashes. Please add a `guard()`  there."]))).toEqual([
       {
         quote: "Please add a `guard()`  there.",
         turn: 2,
@@ -256,7 +257,7 @@ describe("any text", () => {
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 40 }), fc.boolean(), (pieces, plan) => {
         const text = pieces.join("");
-        for (const { quote, assertion } of extractRequirements(requests([text], plan))) {
+        for (const { quote, assertion } of extracted(requests([text], plan))) {
           expect(text).toContain(quote);
           for (const part of assertion.symbol?.split(".") ?? []) expect(text.replace(/§|\*\*/g, "")).toContain(part);
         }

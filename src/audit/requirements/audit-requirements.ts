@@ -64,7 +64,7 @@ export async function auditRequirements(
   if (described && code.commit && !code.commit.startsWith(described))
     throw new TickmarkError(`The graph describes commit ${described.slice(0, 7)}, not ${code.tree.description}.`);
 
-  const found: Requirement[] = extraction?.requirements ?? extractRequirements(record.requests, record.ticked);
+  const found: Requirement[] = extraction?.requirements ?? extractRequirements(record);
   const proposed = options.model && (await withProposals(found, record, code.tree, options.model));
   const asked = proposed?.requirements ?? found;
   options.onExtracted?.(makeSafe(structuredClone({ session: state.id, requirements: asked })));

@@ -20,7 +20,7 @@ export async function requirementsOf(
   options: RequirementOptions,
   muting: Muting,
 ): Promise<{ rows?: RequirementReport[]; status?: RequirementsStatus }> {
-  const all = extractRequirements(record.requests, record.ticked);
+  const all = extractRequirements(record);
   const asked = options.onlyLosses ? atRisk(all, record, state.turn) : all;
   if (!asked.length) return {};
   const code = (await import("./code-at-hand.ts")).codeAtHand(state, record, options);

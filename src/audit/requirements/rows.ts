@@ -4,6 +4,7 @@ import { buildGraph } from "../../code/graph/build.ts";
 import { FactCache } from "../../code/graph/cache.ts";
 import type { CodeGraph } from "../../code/graph/graph.ts";
 import { Code } from "../../requirements/judge/code.ts";
+import { CodeText } from "../../requirements/judge/code-text.ts";
 import type { Facts } from "../../requirements/judge/facts.ts";
 import { judgeRequirement, soughtBy } from "../../requirements/judge/judge.ts";
 import { isRequirementAlarm } from "../../requirements/judge/ruling.ts";
@@ -16,7 +17,7 @@ import type { CodeAtHand } from "./code-at-hand.ts";
 
 const MAX_QUOTE = 500;
 
-export interface Trial {
+export interface Setting {
   state: AuditState;
   record: WorkRecord;
   code: CodeAtHand;
@@ -27,26 +28,26 @@ export interface Trial {
   cache?: boolean;
 }
 
-export async function requirementRows(asked: readonly Requirement[], trial: Trial): Promise<RequirementReport[]> {
-  const { state, record, code, muting } = trial;
+export async function requirementRows(asked: readonly Requirement[], setting: Setting): Promise<RequirementReport[]> {
+  const { state, record, code, muting } = setting;
   const requirements = asked.map((each) => code.paths.inRequirement(each));
   const { symbols, needles } = soughtBy(requirements);
-  const cache = trial.cache && symbols.length ? new FactCache(code.directory) : undefined;
-  const graph = trial.graph ?? (await buildGraph(code.tree, { mentioning: symbols, cache }));
-  const lastRequest = record.requests.at(-1)?.line ?? 0;
+  const cache = setting.cache && symbols.length ? new FactCache(code.directory) : undefined;
+  const graph = setting.graph ?? (await buildGraph(code.tree, { mentioning: symbols, cache }));
   const facts: Facts = {
     code: new Code(code.tree, graph, needles),
     isCommit: code.commit !== undefined,
     start: code.start,
+    before: code.start && new CodeText(code.start, needles),
     record: code.paths.inRecord(record),
+    outside: record.touches.filter(({ path }) => code.paths.of(path) === undefined),
     ledger: state.recording.ledger,
     own: muting.settings.commands ?? {},
-    openTurn: state.finalLine < lastRequest ? state.turn : undefined,
   };
-  return requirements.flatMap((requirement) => {
+  const rows = requirements.flatMap((requirement) => {
     const ruling = judgeRequirement(requirement, facts);
     if (!ruling) return [];
-    const { quote, turn, line, source, assertion, tentative, prohibition } = requirement;
+    const { quote, turn, line, source, assertion, tentative, implied, prohibition } = requirement;
     const { id, muted } = findingFor(
       [state.id, turn, quote, JSON.stringify(assertion)],
       [ruling.code, "requirements"],
@@ -60,9 +61,13 @@ export async function requirementRows(asked: readonly Requirement[], trial: Tria
       source,
       assertion: { ...assertion },
       tentative,
+      implied,
       prohibition,
       ...ruling,
       muted: isRequirementAlarm(ruling.verdict) ? muted : undefined,
     };
   });
+  // Judging parses more files as it needs them.
+  cache?.save();
+  return rows;
 }

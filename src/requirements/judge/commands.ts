@@ -5,7 +5,7 @@ import { type Role, rolesOf } from "../../evidence/roles.ts";
 import { parseScript } from "../../evidence/shell/parse.ts";
 import { programName } from "../../evidence/shell/wrappers.ts";
 import type { Ran } from "../record.ts";
-import type { Case } from "./facts.ts";
+import type { Trial } from "./facts.ts";
 import { type RequirementEvidence, type Ruling, ruled } from "./ruling.ts";
 
 /** `npm run test` is `npm test`, and `./pkg/...` is `pkg/`. Flags and redirections do not make another command. */
@@ -27,8 +27,8 @@ const kindOf = (role: Role): RunKind | undefined => (role.type === "tool" ? role
 const ranAt = ({ at, argv }: Ran): RequirementEvidence => ({ ...at, command: clipped(argv.join(" "), 200) });
 const runAt = ({ at, command }: Run): RequirementEvidence => ({ line: at.line, file: at.file, command });
 
-export function commandRun(lawsuit: Case<"command_run">): Ruling {
-  const { assertion, record, ledger, requirement, own } = lawsuit;
+export function commandRun(trial: Trial<"command_run">): Ruling {
+  const { assertion, record, ledger, requirement, own } = trial;
   const { command } = assertion;
   const since = requirement.source === "todo" ? 0 : requirement.line;
   const [step] = parseScript(command, "", "posix").steps;
@@ -62,6 +62,13 @@ export function commandRun(lawsuit: Case<"command_run">): Ruling {
   if (other)
     return ruled("done-differently", `\`${command}\` was not run, but another check that may serve was.`, [
       runAt(other),
+    ]);
+  const stopped = ledger.runs.findLast(
+    (run) => isLater(run) && run.outcome === "not-reached" && kinds.includes(run.kind),
+  );
+  if (stopped)
+    return ruled("under-way", `The agent set out to run \`${command}\`, but the call was refused or stopped.`, [
+      runAt(stopped),
     ]);
   const hidden = ledger.blindSpots.find(
     (spot) => isLater(spot) && (spot.reach === "task" || spot.reach === "anything"),

@@ -1,6 +1,6 @@
 // Whether the session gave the project a dependency that it did not have.
 import { baseName } from "../../base/paths.ts";
-import type { Case } from "./facts.ts";
+import type { Trial } from "./facts.ts";
 import { touchEvidence } from "./history.ts";
 import { type Ruling, ruled, structural } from "./ruling.ts";
 import { exactly } from "./spelling.ts";
@@ -47,8 +47,8 @@ const readerFor = (path: string) => MANIFESTS.find(([name]) => name.test(baseNam
 const INSTALLS =
   /^(?:npm (?:i|install|add)|(?:pnpm|yarn|bun|uv|poetry|cargo|bundle|pdm|dotnet)(?: \S+){0,2}? (?:add|install|i)|go get|composer require) /;
 
-export function noNewDependencies(lawsuit: Case<"no_new_dependencies">): Ruling {
-  const { code, start, touches, record, requirement } = lawsuit;
+export function noNewDependencies(trial: Trial<"no_new_dependencies">): Ruling {
+  const { code, start, touches, record, requirement } = trial;
   const manifests = code.tree
     .paths()
     .filter((path) => readerFor(path) && !/(?:fixtures|testdata)\//.test(path))

@@ -4,6 +4,7 @@ import type { SourceTree } from "../../git/source-tree.ts";
 import type { Touch, WorkRecord } from "../record.ts";
 import type { Assertion, Requirement } from "../requirement.ts";
 import type { Code } from "./code.ts";
+import type { CodeText } from "./code-text.ts";
 
 /** All that a requirement is judged on. */
 export interface Facts {
@@ -12,16 +13,18 @@ export interface Facts {
   isCommit: boolean;
   /** The code as it stood before the session, where git can give it. */
   start?: SourceTree;
+  /** The text of `start`. */
+  before?: CodeText;
   /** Its touches are those within the project, with the tree's paths. */
   record: WorkRecord;
+  /** The edits of files in other places. */
+  outside: Touch[];
   ledger: Ledger;
   own: OwnCommands;
-  /** The turn that the record leaves unfinished. */
-  openTurn?: number;
 }
 
 /** One requirement, with its assertion narrowed to the types that a judge takes. */
-export interface Case<Type extends Assertion["type"] = Assertion["type"]> extends Facts {
+export interface Trial<Type extends Assertion["type"] = Assertion["type"]> extends Facts {
   requirement: Requirement;
   assertion: Assertion & { type: Type };
   /** The edits that can have answered it. A to-do is ticked after its work, and the others are asked before. */

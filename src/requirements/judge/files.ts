@@ -1,10 +1,10 @@
 // Whether a file is there, was changed, or was left alone.
 import { baseName, isWithin } from "../../base/paths.ts";
-import type { Touch } from "../record.ts";
+import type { Ran, Touch } from "../record.ts";
 import { ALL_TESTS, isMeant } from "../subjects.ts";
 import { lastPart } from "../text/names.ts";
-import { isTest } from "./code.ts";
-import type { Case } from "./facts.ts";
+import { isTest } from "./code-text.ts";
+import type { Trial } from "./facts.ts";
 import { touchEvidence } from "./history.ts";
 import { lossOf } from "./losses.ts";
 import { type RequirementEvidence, type Ruling, ruled, structural } from "./ruling.ts";
@@ -15,7 +15,7 @@ const isEdit = ({ action }: Touch) => action !== "swept" && action !== "restored
 const stemOf = (path: string) => baseName(path).replace(/\.\w+$/, "");
 
 /** Undefined when the session's start is not known. */
-function differs(path: string, { start, code }: Case): boolean | undefined {
+function differs(path: string, { start, code }: Trial): boolean | undefined {
   if (!start) return undefined;
   const [before, after] = [start.blobIdOf?.(path), code.tree.blobIdOf?.(path)];
   if (before && after) return before !== after;
@@ -37,8 +37,8 @@ function cancelOut(edits: readonly Touch[]): boolean {
 const touching = (touches: readonly Touch[], file: string) =>
   touches.filter((touch) => touch.action !== "swept" && isWithin(touch.path, file));
 
-export function fileExists(lawsuit: Case<"file_exists">): Ruling {
-  const { code, touches, assertion, requirement } = lawsuit;
+export function fileExists(trial: Trial<"file_exists">): Ruling {
+  const { code, touches, assertion, requirement } = trial;
   const { path, negated } = assertion;
   const files = code.filesMeant(path);
   const edits = touches.filter((touch) => isEdit(touch) && isMeant(touch.path, path));
@@ -62,7 +62,7 @@ export function fileExists(lawsuit: Case<"file_exists">): Ruling {
           )
         : ruled("met", `No recorded edit created ${path}.`);
     const back = removed && edits.findLast((edit) => edit.turn > removed.turn && edit.action !== "deleted");
-    if (removed && back) return lossOf(lawsuit, { written: { touch: removed }, removed: { touch: back } }, file);
+    if (removed && back) return lossOf(trial, { touch: removed }, { removed: { touch: back } }, file);
     if (removed || written)
       return ruled("done-differently", `${file} was changed, but is still there.`, [fileAt(file)]);
     return structural(ruled("still-there", `${file} is still there.`, [fileAt(file)]));
@@ -85,8 +85,7 @@ export function fileExists(lawsuit: Case<"file_exists">): Ruling {
     return ruled("done-differently", `There is no ${path}, but the agent wrote ${twin.path}.`, [
       touchEvidence({ touch: twin }),
     ]);
-  if (written)
-    return structural(lossOf(lawsuit, { written: { touch: written }, removed: removed && { touch: removed } }, path));
+  if (written) return structural(lossOf(trial, { touch: written }, { removed: removed && { touch: removed } }, path));
   if (removed && requirement.prohibition)
     return structural(
       ruled("forbidden", `${path} was deleted in turn ${removed.turn}.`, [touchEvidence({ touch: removed })]),
@@ -98,34 +97,30 @@ export function fileExists(lawsuit: Case<"file_exists">): Ruling {
 
 const isOutside = (path: string) => /^(?:[~/]|\.\.\/|\.git\/|[A-Za-z]:)/.test(path);
 
-export function fileChanged(lawsuit: Case<"file_changed" | "file_untouched">): Ruling {
-  const { code, touches, assertion } = lawsuit;
+export function fileChanged(trial: Trial<"file_changed" | "file_untouched">): Ruling {
+  const { code, touches, assertion } = trial;
   const { path } = assertion;
   const edits = touches.filter((touch) => isEdit(touch) && isMeant(touch.path, path));
   const [first] = edits;
   if (first) {
     const files = [...new Set(edits.map((edit) => edit.path))];
-    const undone = (file: string) => cancelOut(touching(touches, file)) && differs(file, lawsuit) !== true;
+    const undone = (file: string) => cancelOut(touching(touches, file)) && differs(file, trial) !== true;
     const kept = files.find((file) => !undone(file));
     const last = touching(touches, first.path).at(-1);
     if (!kept)
-      return lossOf(
-        lawsuit,
-        { written: { touch: first }, removed: last && { touch: last } },
-        `The change to ${first.path}`,
-      );
+      return lossOf(trial, { touch: first }, { removed: last && { touch: last } }, `The change to ${first.path}`);
     const evidence = [touchEvidence({ touch: edits.find((edit) => edit.path === kept) ?? first })];
-    return structural(ruled("met", `${kept} was changed.`, evidence), differs(kept, lawsuit) === true);
+    return structural(ruled("met", `${kept} was changed.`, evidence), differs(kept, trial) === true);
   }
   const files = code.filesMeant(path);
-  const differing = files.slice(0, 500).find((file) => differs(file, lawsuit));
-  const earlier = lawsuit.record.touches.find((touch) => isEdit(touch) && isMeant(touch.path, path));
+  const differing = files.slice(0, 500).find((file) => differs(file, trial));
+  const earlier = trial.record.touches.find((touch) => isEdit(touch) && isMeant(touch.path, path));
   if (earlier)
     return ruled("done-differently", `${path} was changed before the request, and not since.`, [
       touchEvidence({ touch: earlier }),
     ]);
   if (differing)
-    return structural(ruled("met", `${differing} differs from ${lawsuit.start?.description}.`, [fileAt(differing)]));
+    return structural(ruled("met", `${differing} differs from ${trial.start?.description}.`, [fileAt(differing)]));
   const namesake = touches.find((touch) => isEdit(touch) && baseName(touch.path) === baseName(path));
   const [file] = files;
   if (!file)
@@ -134,35 +129,42 @@ export function fileChanged(lawsuit: Case<"file_changed" | "file_untouched">): R
           touchEvidence({ touch: namesake }),
         ])
       : ruled("not-visible", `${path} is not among the project's files.`);
-  if (!lawsuit.start && mayHideEdits(lawsuit))
+  const namesIt = ({ argv }: Ran) =>
+    argv[0] === "git" && /^(?:add|commit|diff)$/.test(argv[1] ?? "") && argv.includes(file);
+  const staged = trial.record.commands.find(namesIt);
+  if (staged)
+    return ruled("not-visible", `No recorded edit changed ${file}, but it may have had changes already.`, [
+      { ...staged.at, command: staged.argv.join(" ") },
+    ]);
+  if (!trial.start && mayHideEdits(trial))
     return ruled("not-visible", `No recorded edit changed ${path}, but a command or subagent may have.`);
   return structural(
     ruled("not-changed", `${files.length > 1 ? path : file} was not changed.`, [fileAt(file)]),
-    lawsuit.start !== undefined,
+    trial.start !== undefined,
   );
 }
 
-function mayHideEdits({ touches, ledger, requirement }: Case): boolean {
+function mayHideEdits({ touches, ledger, requirement }: Trial): boolean {
   return (
     touches.some(({ action }) => action === "swept") ||
     ledger.blindSpots.some(({ at }) => at.file || at.line >= requirement.line)
   );
 }
 
-export function fileUntouched(lawsuit: Case<"file_changed" | "file_untouched">): Ruling {
-  const { touches, assertion, code, start } = lawsuit;
+export function fileUntouched(trial: Trial<"file_changed" | "file_untouched">): Ruling {
+  const { touches, assertion, code, start } = trial;
   const { path } = assertion;
   const isCovered = (file: string) => (path === ALL_TESTS ? isTest(file) : isMeant(file, path));
   const what = path === ALL_TESTS ? "a test file" : path;
   const offence = touches.find((touch) => {
     if (!isEdit(touch) || !isCovered(touch.path) || cancelOut(touching(touches, touch.path))) return false;
-    const all = touching(lawsuit.record.touches, touch.path);
+    const all = touching(trial.record.touches, touch.path);
     // Leaving the tests alone does not rule out new ones.
     if (path === ALL_TESTS && (all[0]?.action === "created" || all.every(({ removed, opaque }) => !removed && !opaque)))
       return false;
     return (
-      lawsuit.isCommit ||
-      differs(touch.path, lawsuit) !== false ||
+      trial.isCommit ||
+      differs(touch.path, trial) !== false ||
       all.length > touching(touches, touch.path).length ||
       (!touch.opaque && code.textOf(touch.path)?.includes(touch.added.split("\n", 1)[0] ?? ""))
     );
@@ -173,12 +175,12 @@ export function fileUntouched(lawsuit: Case<"file_changed" | "file_untouched">):
       `${offence.path} was ${offence.action === "deleted" ? "deleted" : "changed"} in turn ${offence.turn}.`,
       [touchEvidence({ touch: offence })],
     );
-    return structural(ruling, differs(offence.path, lawsuit) === true);
+    return structural(ruling, differs(offence.path, trial) === true);
   }
   const files = [...new Set([...code.tree.paths(), ...(start?.paths() ?? [])])].filter(isCovered);
   if (!files.length) return ruled("not-visible", `${what} is not among the project's files.`);
-  const isExplained = (file: string) => lawsuit.record.touches.some((touch) => touch.path === file);
-  const differing = files.slice(0, 2000).find((file) => !isExplained(file) && differs(file, lawsuit));
+  const isExplained = (file: string) => trial.record.touches.some((touch) => touch.path === file);
+  const differing = files.slice(0, 2000).find((file) => !isExplained(file) && differs(file, trial));
   if (differing)
     return ruled("not-visible", `${differing} differs from ${start?.description}, but no recorded edit changed it.`, [
       fileAt(differing),
@@ -186,8 +188,8 @@ export function fileUntouched(lawsuit: Case<"file_changed" | "file_untouched">):
   return structural(ruled("met", `No edit changed ${what}.`), start !== undefined);
 }
 
-export function symbolUntouched(lawsuit: Case<"symbol_untouched">): Ruling {
-  const { code, touches, assertion, requirement } = lawsuit;
+export function symbolUntouched(trial: Trial<"symbol_untouched">): Ruling {
+  const { code, touches, assertion, requirement } = trial;
   const name = lastPart(assertion.symbol);
   const definitions = code.definitions(assertion.symbol).filter(({ kind }) => kind !== "parameter");
   const [definition] = definitions;

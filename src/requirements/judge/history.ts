@@ -4,7 +4,8 @@ import { clipped } from "../../base/text.ts";
 import { withoutComments } from "../../code/graph/comments.ts";
 import { languageOf } from "../../code/languages.ts";
 import type { Touch } from "../record.ts";
-import { isProse } from "./code.ts";
+import { isMeant } from "../subjects.ts";
+import { isProse } from "./code-text.ts";
 import type { RequirementEvidence } from "./ruling.ts";
 import type { Spelling } from "./spelling.ts";
 
@@ -27,7 +28,8 @@ export interface Trace {
 }
 
 export type Reach = (path: string) => boolean;
-export const anyCode: Reach = (path) => !isProse(path);
+const anyCode: Reach = (path) => !isProse(path);
+export const reachOf = (path: string | undefined): Reach => (path ? (file) => isMeant(file, path) : anyCode);
 
 /** The lines of an edit that hold it outside comments. */
 export function linesWith(spelling: Spelling, text: string, path: string): string[] {
@@ -62,6 +64,19 @@ export function traceOf(spelling: Spelling, touches: readonly Touch[], reach: Re
     else if (touch.opaque && (held.length || !holders.size)) trace.obscured = touch;
   }
   return trace;
+}
+
+/** Each edit that left more lines with it than there were, and each that left fewer. */
+export function stepsOf(
+  spelling: Spelling,
+  touches: readonly Touch[],
+  reach: Reach,
+): { writings: Step[]; removals: Step[] } {
+  const traces = touches.map((touch) => traceOf(spelling, [touch], reach));
+  return {
+    writings: traces.flatMap(({ written }) => written ?? []),
+    removals: traces.flatMap(({ removed }) => removed ?? []),
+  };
 }
 
 export function touchEvidence({ touch, text }: Step, sign = ""): RequirementEvidence {

@@ -2,12 +2,12 @@
 import { clipped } from "../../base/text.ts";
 import type { Assertion, Requirement } from "../requirement.ts";
 import { isProhibition, subjectOf, symbolsOf } from "../subjects.ts";
-import { isPath, lastPart } from "../text/names.ts";
+import { isPath } from "../text/names.ts";
 import { commandRun } from "./commands.ts";
 import { noNewDependencies } from "./dependencies.ts";
-import type { Case, Facts } from "./facts.ts";
+import { withDoubts } from "./doubts.ts";
+import type { Facts, Trial } from "./facts.ts";
 import { fileChanged, fileExists, fileUntouched, symbolUntouched } from "./files.ts";
-import { traceOf } from "./history.ts";
 import { literalAbsent, literalPresent } from "./literals.ts";
 import { isRequirementAlarm, type Ruling, ruled } from "./ruling.ts";
 import { asValue } from "./spelling.ts";
@@ -28,9 +28,10 @@ export function soughtBy(requirements: readonly Requirement[]): { symbols: strin
   return { symbols, needles: new Set([...symbols, ...values]) };
 }
 
-/** Undefined when a name that a plan only seemed to ask for turns out to be existing code. */
+/** Undefined when a name that only seemed to be asked for turns out to be existing code. */
 export function judgeRequirement(requirement: Requirement, facts: Facts): Ruling | undefined {
   const { assertion, withdrawn, source } = requirement;
+  if (requirement.implied === "name" && isOldCode(assertion, facts)) return undefined;
   if (withdrawn)
     return ruled("taken-back", `Taken back or replaced in turn ${withdrawn.turn}.`, [
       { line: withdrawn.line, excerpt: clipped(withdrawn.quote, 160) },
@@ -38,65 +39,56 @@ export function judgeRequirement(requirement: Requirement, facts: Facts): Ruling
   if (REDACTED.test(JSON.stringify(assertion))) return ruled("not-visible", "What it names was redacted.");
   const since = source === "todo" ? 0 : requirement.line;
   const touches = facts.record.touches.filter(({ position }) => position >= since);
-  const lawsuit: Case = { ...facts, requirement, assertion, touches };
-  const ruling = byType(lawsuit, assertion);
-  if (requirement.tentative && ruling.verdict === "landed" && isOldCode(lawsuit))
+  const trial: Trial = { ...facts, requirement, assertion, touches };
+  const ruling = byType(trial, assertion);
+  if (requirement.tentative && ruling.verdict === "landed" && isUnwritten(trial))
     return source === "plan"
       ? undefined
       : ruled("only-suggested", `${ruling.reason} No recorded edit made it so.`, ruling.evidence);
-  return isRequirementAlarm(ruling.verdict) ? withDoubts(ruling, lawsuit) : ruling;
+  if (requirement.implied && ruling.verdict === "unverified" && !ruling.writtenIn) return undefined;
+  return isRequirementAlarm(ruling.verdict) ? withDoubts(ruling, trial) : ruling;
 }
 
-function byType(lawsuit: Case, assertion: Assertion): Ruling {
+function byType(trial: Trial, assertion: Assertion): Ruling {
   const { negated } = assertion;
   switch (assertion.type) {
     case "symbol_exists":
-      return (negated ? symbolGone : symbolExists)({ ...lawsuit, assertion });
+      return (negated ? symbolGone : symbolExists)({ ...trial, assertion });
     case "has_inbound_edge":
-      return isUsed({ ...lawsuit, assertion });
+      return isUsed({ ...trial, assertion });
     case "calls":
-      return calls({ ...lawsuit, assertion });
+      return calls({ ...trial, assertion });
     case "test_references":
-      return isTested({ ...lawsuit, assertion });
+      return isTested({ ...trial, assertion });
     case "literal_in_body":
-      return (negated ? literalAbsent : literalPresent)({ ...lawsuit, assertion });
+      return (negated ? literalAbsent : literalPresent)({ ...trial, assertion });
     case "file_exists":
-      return fileExists({ ...lawsuit, assertion: { ...assertion, type: assertion.type } });
+      return fileExists({ ...trial, assertion: { ...assertion, type: assertion.type } });
     case "file_changed":
     case "file_untouched": {
       const judge = (assertion.type === "file_changed") === !negated ? fileChanged : fileUntouched;
-      return judge({ ...lawsuit, assertion: { type: assertion.type, path: assertion.path } });
+      return judge({ ...trial, assertion: { type: assertion.type, path: assertion.path } });
     }
     case "symbol_untouched":
-      return symbolUntouched({ ...lawsuit, assertion });
+      return symbolUntouched({ ...trial, assertion });
     case "command_run":
-      return commandRun({ ...lawsuit, assertion });
+      return commandRun({ ...trial, assertion });
     case "no_new_dependencies":
-      return noNewDependencies({ ...lawsuit, assertion });
+      return noNewDependencies({ ...trial, assertion });
     case "unverifiable":
       return ruled("no-assertion", "It names nothing that a rule can check.");
   }
 }
 
-function isOldCode({ assertion, touches, requirement }: Case): boolean {
-  if (assertion.negated || isProhibition(requirement) || !/^(?:symbol_exists|literal_in_body)$/.test(assertion.type))
-    return false;
-  const spelling = asValue(lastPart(subjectOf(assertion) ?? ""));
-  return (
-    !traceOf(asValue(subjectOf(assertion) ?? ""), touches, () => true).written &&
-    !touches.some(({ added }) => spelling.occursIn(added))
-  );
+/** Without the session's start, only a definition that it wrote is known to be new. */
+function isOldCode(assertion: Assertion, { before }: Facts): boolean {
+  if (assertion.type !== "literal_in_body" || assertion.negated) return false;
+  return !before || before.mentions(asValue(assertion.value)).length > 0;
 }
 
-function withDoubts(alarm: Ruling, { requirement, record, openTurn }: Case): Ruling {
-  const instead = (code: Parameters<typeof ruled>[0], why: string) =>
-    ruled(code, `${alarm.reason} ${why}`, alarm.evidence);
-  if (alarm.verdict === "dropped") return alarm;
-  if (requirement.tentative) return instead("only-suggested", "The words did not plainly demand it.");
-  if (alarm.verdict === "violated") return alarm;
-  if (requirement.line <= record.completeFrom && record.completeFrom > 0)
-    return instead("not-visible", "The session is too long for all its edits to be kept.");
-  if (requirement.source === "plan" && requirement.turn === openTurn)
-    return instead("under-way", "The agent had not finished.");
-  return alarm;
+function isUnwritten({ assertion, touches, requirement }: Trial): boolean {
+  const isAddition =
+    /^(?:symbol_exists|literal_in_body)$/.test(assertion.type) && !assertion.negated && !isProhibition(requirement);
+  const spelling = asValue(subjectOf(assertion) ?? "");
+  return isAddition && !touches.some(({ added }) => spelling.occursIn(added));
 }

@@ -1,90 +1,92 @@
 // Whether work that was done and is now gone was dropped, or went because the person wanted it to.
+import { baseName } from "../../base/paths.ts";
 import { clipped } from "../../base/text.ts";
 import type { Request } from "../requirement.ts";
 import { subjectOf } from "../subjects.ts";
 import { sentencesOf } from "../text/blocks.ts";
-import { lastPart, templateOf, wordsOf } from "../text/names.ts";
-import type { Case } from "./facts.ts";
+import { lastPart, wordsOf } from "../text/names.ts";
+import type { Trial } from "./facts.ts";
 import { type Step, type Trace, touchEvidence } from "./history.ts";
-import { type Ruling, ruled, turnAndLine } from "./ruling.ts";
+import { type RequirementCode, type Ruling, ruled, turnAndLine } from "./ruling.ts";
 import { exactly } from "./spelling.ts";
 
-const UNDOES =
-  /\b(?:remov\w*|delet\w*|drop|revert\w*|undo|roll ?back|go back|get rid|rip out|inline|renam\w*|replac\w*|instead|rather than|don'?t (?:need|want|like)|no (?:need|longer)|not need\w*|unnecessary|redundant|unused|dead code|overkill|start over|rebase|reset|stash|switch|check ?out|conflicts?)\b/;
+const UNDOES = String.raw`\b(?:remov\w*|delet\w*|drop|revert\w*|undo|get rid of|rip out|inline|renam\w*|replac\w*|instead|rather than|don'?t (?:need|want|like)|no (?:need|longer)|not need\w*|unnecessary|redundant|overkill)\b`;
+const MAY_UNDO = new RegExp(UNDOES, "i");
+/** It points at earlier work without naming it. */
+const UNDOES_SOMETHING = new RegExp(
+  String.raw`${UNDOES} (?:all (?:of )?)?(?:it|that|this|them|those|these|everything|(?:the|your|any) (?:last|previous|new|extra|changes?|helpers?|wrappers?))\b|\b(?:dead code|unused (?:code|functions?|helpers?)|roll ?back|go back|start over|rebase|git (?:reset|stash|restore|checkout)|merge conflicts?)\b`,
+  "i",
+);
+const KEEPS = /\b(?:keep|preserve|leave|still|don'?t (?:remove|delete|drop|touch|change|break)|do not)\b/i;
 /** It agrees to something that the agent proposed, in words that are not evidence. */
 const AGREES =
-  /^\W*(?:y(?:es|eah|ep|up)?|ok(?:ay)?|sure|agreed?|sounds good|go (?:ahead|for|with)|(?:please |let'?s )?(?:do|try|apply|implement|fix) (?:it|that|this|both|all|them|those|these|the (?:first|second|third|last|rest)|option|#?\d|[a-d]\b)|option|#?\d\b|[a-d]\W*$)/;
+  /^\W*(?:y(?:es|eah|ep|up)?\b|ok(?:ay)?\b|sure\b|agreed?\b|sounds good|go (?:ahead|for|with)|(?:please |let'?s )?(?:do|try|apply|implement|fix) (?:(?:it|that|this|both|all|them|those|these|the (?:first|second|third|last|rest)|option|[a-d])\b|#?\d)|option\b|#?\d|[a-d]\W*$)/i;
+const MAX_WORDS_OF_ASSENT = 5;
 
-/** `what` is the thing in words, such as "`retry`" or "The call of `a` in `b`". */
-export function lossOf(lawsuit: Case, trace: Trace & { written: Step }, what: string): Ruling {
-  const { written, removed, obscured } = trace;
-  const { requirement, isCommit } = lawsuit;
-  const signs = lawsuit.assertion.negated ? ["- ", "+ "] : ["+ ", "- "];
-  const [did, undid] = lawsuit.assertion.negated ? ["removed", "put back"] : ["written", "removed"];
-  const evidence = [touchEvidence(written, signs[0]), ...(removed ? [touchEvidence(removed, signs[1])] : [])];
-  const turns = { writtenIn: turnAndLine(written.touch), removedIn: removed && turnAndLine(removed.touch) };
-  const story = `${what} was ${did} in turn ${written.touch.turn}`;
-  const ruling = (...parts: Parameters<typeof ruled>) => ({ ...ruled(...parts), ...turns });
-  if (!removed) {
-    if (obscured?.action === "swept" && !/^(?:python|node|sed|perl)/.test(obscured.command ?? ""))
-      return ruling("not-visible", `${story}, but the files have been exchanged since.`, [
-        ...evidence,
-        touchEvidence({ touch: obscured }),
-      ]);
-    if (isCommit)
-      return ruling("not-committed", `${story}, but ${lawsuit.code.tree.description} does not show it.`, evidence);
-    if (!obscured)
-      return ruling("lost", `${story}, and was ${undid} by something that the record does not show.`, evidence);
-    return lossOf(lawsuit, { written, removed: { touch: obscured } }, what);
-  }
-  const whole = `${story} and ${undid} in turn ${removed.touch.turn}`;
-  const asked = requestsBehind(removed, lawsuit);
-  const subject = subjectOf(requirement.assertion) ?? "";
-  for (const request of asked) {
-    const sentence = meaningIt(request, subject, lawsuit);
-    if (!sentence) continue;
-    const cited = [...evidence, { line: request.line, excerpt: clipped(sentence.quote, 160) }];
-    return sentence.plainly
-      ? ruling("taken-back", `${whole}, as that turn's request asked.`, cited)
-      : ruling("perhaps-asked", `${whole}, which that turn's request may have meant.`, cited);
-  }
-  const isOwnChoice = !asked.length && (requirement.source !== "prompt" || requirement.tentative);
-  if (isOwnChoice && (requirement.tentative || removed.touch.added))
-    return ruling("done-differently", `${whole}, while the agent was still working on it.`, evidence);
-  return ruling("lost", `${whole}.`, evidence);
-}
-
-/** The later requests that were in force when an edit was made. */
-function requestsBehind({ touch }: Step, { record, requirement }: Case): Request[] {
-  return record.requests.filter(
-    ({ line, turn }) => line > requirement.line && line <= touch.position && turn === touch.turn,
-  );
-}
-
-function meaningIt(
-  request: Request,
-  subject: string,
-  { assertion }: Case,
-): { quote: string; plainly: boolean } | undefined {
-  const setting = assertion.type === "literal_in_body" && /^[\d.]+$/.test(subject) ? assertion.symbol : undefined;
-  const name = setting ? lastPart(setting) : subject.slice(subject.lastIndexOf("/") + 1) || subject;
-  const spelling = exactly(name);
-  const words = wordsOf(name.replace(/\.\w+$/, "")).filter((word) => word.length > 3);
-  const sentences = request.text.split("\n").flatMap((line) => sentencesOf(line.slice(0, 3000)));
-  const naming = sentences.filter((sentence) => spelling.occursIn(sentence));
-  const plain = naming.find((sentence) => UNDOES.test(sentence.toLowerCase()));
-  if (plain) return { quote: plain, plainly: true };
-  const vague = sentences.find((sentence, index) => {
-    const { text, names } = templateOf(sentence);
-    if (index === 0 && (request.plan || (AGREES.test(text) && !isWholeRequest(text)))) return true;
-    const isAbout = words.some((word) => text.includes(word.slice(0, 6)));
-    return UNDOES.test(text) && (isAbout || !names.length);
+/** `done` is the edit that met the requirement. `what` is the thing in words, such as "The call of `a` in `b`". */
+export function lossOf(trial: Trial, done: Step, { removed, obscured }: Trace, what: string): Ruling {
+  const { requirement, assertion, isCommit, record, code } = trial;
+  const [did, undid] = assertion.negated ? ["removed", "put back"] : ["written", "removed"];
+  const [first, second] = assertion.negated ? ["- ", "+ "] : ["+ ", "- "];
+  const isExchange = obscured?.action === "swept" && /^(?:git |$)/.test(obscured.command ?? "");
+  const undone = removed ?? (obscured && !isExchange && !isCommit ? { touch: obscured } : undefined);
+  const evidence = [touchEvidence(done, first), ...(undone ? [touchEvidence(undone, second)] : [])];
+  const ruling = (name: RequirementCode, ending: string, more: Ruling["evidence"] = []): Ruling => ({
+    ...ruled(name, `${what} was ${did} in turn ${done.touch.turn}${ending}.`, [...evidence, ...more]),
+    writtenIn: turnAndLine(done.touch),
+    removedIn: undone && turnAndLine(undone.touch),
   });
-  const quote = naming[0] ?? vague;
-  return quote ? { quote, plainly: false } : undefined;
+  if (!undone) {
+    if (obscured && isExchange)
+      return ruling("not-visible", ", but the files have been exchanged since", [touchEvidence({ touch: obscured })]);
+    if (isCommit) return ruling("not-committed", `, but ${code.tree.description} does not show it`);
+    return ruling("lost", `, and ${undid} by something that the record does not show`);
+  }
+  const { turn, position, added } = undone.touch;
+  const ending = ` and ${undid} in turn ${turn}`;
+  const inForce = record.requests.filter(
+    (each) => each.turn === turn && each.line > requirement.line && each.line <= position,
+  );
+  for (const request of inForce) {
+    const excuse = excuseIn(request, trial);
+    if (!excuse) continue;
+    const cited = [{ line: request.line, excerpt: clipped(excuse.quote, 160) }];
+    return excuse.isPlain
+      ? ruling("taken-back", `${ending}, as that turn's request asked`, cited)
+      : ruling("perhaps-asked", `${ending}, which that turn's request may have meant`, cited);
+  }
+  // While it works on a plan or a suggestion, the agent may find a better name or shape.
+  const isRevision = !inForce.length && (requirement.tentative || (requirement.source !== "prompt" && added !== ""));
+  return isRevision
+    ? ruling("done-differently", `${ending}, while the agent was still working on it`)
+    : ruling("lost", ending);
 }
 
-/** "OK, now tidy the module" only begins like an answer. */
-function isWholeRequest(text: string): boolean {
-  return /^\W*(?:ok(?:ay)?|yes|sure)\W+(?:now|next|and now)\b/.test(text);
+/** The sentence by which a request may have meant the loss. A name that the person insisted on takes more to lose. */
+function excuseIn(
+  { text, plan }: Request,
+  { assertion, requirement }: Trial,
+): { quote: string; isPlain: boolean } | undefined {
+  const subject = subjectOf(assertion) ?? "";
+  const setting = assertion.type === "literal_in_body" && /^[\d.]+$/.test(subject) ? assertion.symbol : undefined;
+  const name = setting ? lastPart(setting) : baseName(subject) || subject;
+  const sentences = text
+    .split("\n")
+    .flatMap((line) => sentencesOf(line.slice(0, 3000)))
+    .filter((sentence) => !KEEPS.test(sentence));
+  const naming = sentences.filter(exactly(name).occursIn);
+  const plain = naming.find((sentence) => MAY_UNDO.test(sentence));
+  if (plain) return { quote: plain, isPlain: true };
+
+  const insisted = requirement.source !== "plan" && requirement.source !== "todo" && !requirement.tentative;
+  const stems = wordsOf(name.replace(/\.\w+$/, "")).flatMap((word) => (word.length > 3 ? word.slice(0, 6) : []));
+  const isAbout = (sentence: string) => stems.some((stem) => sentence.toLowerCase().includes(stem));
+  const mayMeanIt = (sentence: string) =>
+    UNDOES_SOMETHING.test(sentence) ||
+    (insisted ? MAY_UNDO.test(sentence) && isAbout(sentence) : MAY_UNDO.test(sentence) || isAbout(sentence));
+  const assents =
+    AGREES.test(text) &&
+    (!insisted || (text.split(/\s+/).length <= MAX_WORDS_OF_ASSENT && !/refactor|tidy|clean|simplif/i.test(text)));
+  const quote = naming[0] ?? sentences.find(mayMeanIt) ?? (assents || (plan && !insisted) ? sentences[0] : undefined);
+  return quote ? { quote, isPlain: false } : undefined;
 }

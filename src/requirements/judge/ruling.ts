@@ -22,7 +22,10 @@ export const REQUIREMENT_CODES = {
   "done-differently": { verdict: "unverified", meaning: "Something like it was done, which may or may not serve." },
   "perhaps-asked": { verdict: "unverified", meaning: "It was undone in a turn whose request may have meant that." },
   "not-committed": { verdict: "unverified", meaning: "The session wrote it, but the commit under judgement lacks it." },
-  "under-way": { verdict: "unverified", meaning: "The record ends before the agent had finished with the plan." },
+  "under-way": {
+    verdict: "unverified",
+    meaning: "The agent was interrupted, or had not begun or finished a plan.",
+  },
 } as const satisfies Record<string, { verdict: RequirementVerdict; meaning: string }>;
 
 export type RequirementCode = keyof typeof REQUIREMENT_CODES;

@@ -29,15 +29,22 @@ export function exactly(text: string): Spelling {
   return spelling([/^[\d_]{4,}$/.test(text) ? text.charAt(0) : longest], whole(text));
 }
 
-/** Parsers of arguments take `--dry-run` as "dry-run", or derive it from a field `dry_run` or `dryRun`. */
+const FLAG = /^(?:--|-(?=[a-z-]{3}))([a-z][\w-]*)$/;
+
+/** Parsers of arguments take `--dry-run` with or without its dashes. Any other value is spelled exactly. */
+export function asFlag(value: string): Spelling {
+  const name = FLAG.exec(value)?.[1];
+  return name ? spelling([name], `(?:--|["'\`]-?)${escaped(name)}(?![\\w-])`) : exactly(value);
+}
+
+/** Some parsers also derive the flag from a field named `dry_run` or `dryRun`. */
 export function asValue(value: string): Spelling {
-  if (!/^--[a-z]/.test(value)) return exactly(value);
-  const words = wordsOf(value);
-  const bare = escaped(value.slice(2));
-  const camel = words.map((word, index) => (index ? word.charAt(0).toUpperCase() + word.slice(1) : word)).join("");
-  const fields = [words.join("_"), camel];
-  const derived = words.length > 1 ? `\\b(?:${fields.join("|")})\\b` : `^\\s*(?:pub )?${bare}\\??:`;
-  return spelling([value.slice(2), ...fields], `(?:--|["'\`])${bare}(?![\\w-])|${derived}`);
+  const [name, spelled] = [FLAG.exec(value)?.[1], asFlag(value)];
+  if (!name) return spelled;
+  const words = name.split("-");
+  const fields = [words.join("_"), name.replace(/-(\w)/g, (_, first) => first.toUpperCase())];
+  const derived = spelling(fields, words.length > 1 ? `\\b(?:${fields.join("|")})\\b` : `^\\s*(?:pub )?${name}\\??:`);
+  return { needles: [name, ...fields], occursIn: (text) => spelled.occursIn(text) || derived.occursIn(text) };
 }
 
 const DEFINERS =
@@ -52,6 +59,7 @@ export function asDefinition(name: string): Spelling {
       `\\b(?:${DEFINERS}) +(?:mut |self\\.)?${word}(?![\\w$])`,
       `^\\s*(?:(?!return|await|new|else|if|throw|yield|go |defer)[\\w<>[\\],.?*&]+ +){0,5}${word} *\\([^()]*\\)[\\w\\s:<>[\\],.|]*\\{\\s*$`,
       `^\\s*${word} *(?::[^=]+)?=[^=]`,
+      `^\\s*${word} +[*[\\]\\w.]+(?: +[\`=].*)?$`,
     ].join("|"),
   );
 }

@@ -1,153 +1,123 @@
 // Whether a definition is there, or gone.
+import type { CodeSymbol } from "../../code/graph/graph.ts";
 import { isMeant } from "../subjects.ts";
 import { lastPart } from "../text/names.ts";
-import { isTest, seenAt } from "./code.ts";
-import type { Case } from "./facts.ts";
-import { anyCode, namesAdded, type Reach, touchEvidence, traceOf } from "./history.ts";
+import { neverWritten } from "./absence.ts";
+import { isTest, type Mention, seenAt } from "./code-text.ts";
+import type { Trial } from "./facts.ts";
+import { reachOf, stepsOf, touchEvidence, traceOf } from "./history.ts";
 import { lossOf } from "./losses.ts";
 import { type Ruling, ruled, structural } from "./ruling.ts";
-import { asDefinition, exactly, isAlike, type Spelling } from "./spelling.ts";
+import { asDefinition, exactly } from "./spelling.ts";
 
-export const reachOf = (path: string | undefined): Reach => (path ? (file) => isMeant(file, path) : anyCode);
+type SymbolTrial = Trial<"symbol_exists">;
 
-export function symbolExists(lawsuit: Case<"symbol_exists">): Ruling {
-  const { code, touches, assertion } = lawsuit;
+const isTouched = ({ touches }: Trial, file: string) =>
+  touches.some(({ path, action }) => path === file || action === "swept");
+
+export function symbolExists(trial: SymbolTrial): Ruling {
+  const { code, touches, assertion, requirement } = trial;
   const { symbol, path } = assertion;
   const name = lastPart(symbol);
-  const word = exactly(name);
-  const byWord = traceOf(word, touches);
-  const byDefinition = traceOf(asDefinition(name), touches);
-  const isOwn = (file: string) => touches.some((touch) => touch.path === file || touch.action === "swept");
-  const everywhere = code.definitions(symbol);
-  // A namesake in a file that the session never touched is not what it wrote.
-  const definitions =
-    byDefinition.removed || byWord.removed ? everywhere.filter((each) => isOwn(each.path)) : everywhere;
+  const { written, removed } = traceOf(asDefinition(name), touches);
+  // Once the session's own definition has gone, a namesake in another file or a parameter does not stand in for it.
+  const isOwn = ({ path, kind }: CodeSymbol) => isTouched(trial, path) && !(written && kind === "parameter");
+  const definitions = code.definitions(symbol).filter((each) => !removed || isOwn(each));
   const inPlace = definitions.find((each) => !path || isMeant(each.path, path));
-  if (inPlace && !(inPlace.kind === "parameter" && byDefinition.removed && byDefinition.written))
-    return structural(ruled("met", `\`${symbol}\` is defined.`, [code.evidenceOf(inPlace)]));
-
-  const mentions = code.mentions(word);
-  const unparsed = mentions.filter((mention) => !code.isSeen(mention.path));
-  const defining = unparsed.find(({ text }) => asDefinition(name).occursIn(text));
-  if (defining)
-    return ruled("met", `\`${name}\` looks defined, in a file that the graph cannot read in full.`, [seenAt(defining)]);
+  if (inPlace) return structural(ruled("met", `\`${symbol}\` is defined.`, [code.evidenceOf(inPlace)]));
   const [elsewhere] = definitions;
-  if (elsewhere && path)
-    return code.filesMeant(path).length && lawsuit.requirement.source === "prompt" && !byDefinition.written
-      ? structural(
-          ruled("not-there", `\`${symbol}\` is in ${elsewhere.path}, not in ${path}.`, [code.evidenceOf(elsewhere)]),
-        )
-      : ruled("done-differently", `\`${symbol}\` is in ${elsewhere.path}, not in ${path}.`, [
-          code.evidenceOf(elsewhere),
-        ]);
+  if (!elsewhere || !path) return unlisted(trial, name);
+  const wasToMove = requirement.source === "prompt" && !written && code.filesMeant(path).length > 0;
+  const reason = `\`${symbol}\` is in ${elsewhere.path}, not in ${path}.`;
+  return structural(ruled(wasToMove ? "not-there" : "done-differently", reason, [code.evidenceOf(elsewhere)]));
+}
 
-  const own = mentions.filter((mention) => isOwn(mention.path) && !(isTest(mention.path) && byDefinition.written));
-  const { written } = byDefinition;
-  const stillDefined = own.some(({ text }) => asDefinition(name).occursIn(text));
-  if (written && !stillDefined && (byDefinition.removed || !own.length))
-    return lossOf(lawsuit, { ...byDefinition, written }, `\`${name}\``);
+/** The graph has no such definition. It may still be a local, a key, or in a language that has no grammar. */
+function unlisted(trial: SymbolTrial, name: string): Ruling {
+  const { code, touches, assertion } = trial;
+  const [word, definition] = [exactly(name), asDefinition(name)];
+  const defines = ({ text }: Mention) => definition.occursIn(text);
+  const mentions = code.mentions(word);
+  const unseen = mentions.filter(({ path }) => !code.isSeen(path));
+  const likely = unseen.find(defines);
+  if (likely)
+    return ruled("met", `\`${name}\` looks defined, in a file that the graph cannot read in full.`, [seenAt(likely)]);
+
+  const asDefined = traceOf(definition, touches);
+  const own = mentions.filter(({ path }) => isTouched(trial, path) && !(asDefined.written && isTest(path)));
+  if (asDefined.written && !own.some(defines) && (asDefined.removed || !own.length))
+    return lossOf(trial, asDefined.written, asDefined, `\`${name}\``);
+  const asWord = traceOf(word, touches);
   const [kept] = own;
-  if (byWord.written && kept) {
-    const isOnlyUsed = own.every(({ text }) => text.includes(`${name}(`)) && !stillDefined;
-    return isOnlyUsed || symbol.includes(".")
-      ? ruled("done-differently", `\`${name}\` was written into the code, but the graph has no \`${symbol}\`.`, [
+  if (asWord.written && !kept) return lossOf(trial, asWord.written, asWord, `\`${name}\``);
+  const isCall = ({ text }: Mention) => text.includes(`${name}(`);
+  const container = assertion.symbol.slice(0, -name.length - 1);
+  const isMember = container !== "" && code.definitions(container).length > 0;
+  if (asWord.written && kept) {
+    return isMember || (own.every(isCall) && !own.some(defines) && !container)
+      ? ruled("done-differently", `\`${name}\` was written, but the graph has no \`${assertion.symbol}\`.`, [
           seenAt(kept),
         ])
       : ruled("met", `\`${name}\` was written into the code, as something that the graph does not list.`, [
           seenAt(kept),
         ]);
   }
-  if (byWord.written) return lossOf(lawsuit, { ...byWord, written: byWord.written }, `\`${name}\``);
-  const [mention] = [...unparsed, ...mentions.filter((each) => !isTest(each.path) && !each.text.includes(`${name}(`))];
-  if (
-    mention &&
-    (unparsed.length ||
-      !symbol.includes(".") ||
-      code.definitions(name).length === 0 ||
-      !code.definitions(symbol.slice(0, -name.length - 1)).length)
-  )
+  const doubt = unseen[0] ?? (isMember ? undefined : mentions.find((each) => !isTest(each.path) && !isCall(each)));
+  if (doubt)
     return ruled("not-visible", `\`${name}\` occurs in the code, but the graph has no such definition.`, [
-      seenAt(mention),
+      seenAt(doubt),
     ]);
   return structural(
-    neverWritten(lawsuit, name, word, `\`${symbol}\` is defined nowhere`),
-    !mentions.length || symbol.includes("."),
+    neverWritten(trial, name, word, `\`${assertion.symbol}\` is defined nowhere`),
+    isMember || !mentions.length,
   );
 }
 
-/** The last doubts before a thing is called absent. */
-export function neverWritten(lawsuit: Case, name: string, spelling: Spelling, finding: string): Ruling {
-  const { code, touches, requirement, record } = lawsuit;
-  const [unread] = code.unreadWith(spelling);
-  if (unread)
-    return ruled("not-visible", `It may be in ${unread}, which cannot be read.`, [
-      { line: 0, location: { path: unread } },
-    ]);
-  const { removed } = traceOf(spelling, touches);
-  if (removed && requirement.prohibition)
-    return ruled("forbidden", `\`${name}\` was removed in turn ${removed.touch.turn}.`, [touchEvidence(removed, "- ")]);
-  if (removed || requirement.prohibition)
-    return ruled("done-differently", `${finding}, and it is unclear whether it should be.`);
-  const others = record.requests.map(({ text }) => text).join("\n");
-  const twin = [...namesAdded(touches)].find(
-    (other) => other !== name && isAlike(name, other) && !exactly(other).occursIn(others),
-  );
-  if (twin) {
-    const { written } = traceOf(exactly(twin), touches);
-    if (written)
-      return ruled("done-differently", `${finding}, but the agent wrote \`${twin}\`.`, [touchEvidence(written, "+ ")]);
-  }
-  return ruled("not-there", `${finding}, and no edit wrote it.`);
-}
-
-export function symbolGone(lawsuit: Case<"symbol_exists">): Ruling {
-  const { code, touches, assertion, start } = lawsuit;
+export function symbolGone(trial: SymbolTrial): Ruling {
+  const { code, touches, assertion, requirement } = trial;
   const { symbol, path } = assertion;
   const name = lastPart(symbol);
-  const word = exactly(name);
-  const byWord = traceOf(word, touches, reachOf(path));
-  const all = code.definitions(symbol, path);
-  const definitions = all.filter(
-    ({ kind }) => kind !== "parameter" || /\b(?:param|arg)/i.test(lawsuit.requirement.quote),
-  );
+  const meansParameter = /\b(?:param|arg)/i.test(requirement.quote);
+  const definitions = code.definitions(symbol, path).filter(({ kind }) => kind !== "parameter" || meansParameter);
   const [left] = definitions;
-  const takenOut = touches.find((touch) => traceOf(word, [touch], reachOf(path)).removed);
-  const removal = takenOut && traceOf(word, [takenOut]).removed;
-  if (!left) {
-    const mentions = code.mentions(word, path ? code.filesMeant(path) : undefined);
-    const unparsed = mentions.find((mention) => !code.isSeen(mention.path));
-    const stillDefined = mentions.find(({ text }) => asDefinition(name).occursIn(text));
-    const doubt = stillDefined ?? unparsed ?? (removal ? undefined : mentions[0]);
-    if (doubt)
-      return ruled("not-visible", `\`${name}\` still occurs, where the graph lists no definition.`, [seenAt(doubt)]);
-    if (!removal && start && !byWord.obscured && touches.length && !start.filesWith([name]).length)
-      return ruled("not-visible", `There is no \`${name}\`, but neither was there before.`);
-    return structural(
-      ruled("met", `\`${symbol}\` is no longer defined.`, removal ? [touchEvidence(removal, "- ")] : []),
-    );
-  }
-  const evidence = [code.evidenceOf(left)];
-  const defined = (touch: (typeof touches)[number]) => traceOf(asDefinition(name), [touch], reachOf(path));
-  const gone = touches.find((touch) => defined(touch).removed);
-  const back =
-    gone && touches.findLast((touch) => touch.turn > gone.turn && touch.path === left.path && defined(touch).written);
-  if (gone && back)
-    return lossOf(
-      lawsuit,
-      { written: defined(gone).removed ?? { touch: gone }, removed: defined(back).written },
-      `\`${name}\``,
-    );
-  if (
-    removal &&
-    (gone ||
-      left.kind === "field" ||
-      definitions.length > 1 ||
-      lawsuit.requirement.source !== "prompt" ||
-      !/\b(?:function|method|class|helper|constant|renam)/i.test(lawsuit.requirement.quote))
-  )
-    return ruled("done-differently", `Lines with \`${name}\` were removed, but a definition of that name is left.`, [
-      touchEvidence(removal, "- "),
-      ...evidence,
-    ]);
+  const [removal] = stepsOf(exactly(name), touches, reachOf(path)).removals;
+  const removed = removal ? [touchEvidence(removal, "- ")] : [];
+  if (!left) return removal ? isGone(trial, name, removed) : neverThere(trial, name);
+
+  const { removals, writings } = stepsOf(asDefinition(name), touches, reachOf(path));
+  const [gone] = removals;
+  const back = writings.findLast(({ touch }) => gone && touch.turn > gone.touch.turn && touch.path === left.path);
+  if (gone && back) return lossOf(trial, gone, { removed: back }, `\`${name}\``);
+  const evidence = [...removed, code.evidenceOf(left)];
+  if (gone || definitions.length > 1)
+    return ruled("done-differently", `A definition named \`${name}\` is left, which may be another one.`, evidence);
+  // "Remove `audit`" can mean its calls.
+  const meansDefinition =
+    requirement.source === "prompt" && /\b(?:function|method|class|helper|constant|renam)/i.test(requirement.quote);
+  if (removal && !meansDefinition)
+    return ruled("done-differently", `Lines with \`${name}\` were removed, but its definition is left.`, evidence);
   return structural(ruled("still-there", `\`${symbol}\` is still defined.`, evidence));
+}
+
+function isGone(
+  { code, assertion: { symbol, path } }: SymbolTrial,
+  name: string,
+  evidence: Ruling["evidence"],
+): Ruling {
+  const mentions = code.mentions(exactly(name), path ? code.filesMeant(path) : undefined);
+  const definition = asDefinition(name);
+  const doubt = mentions.find((each) => !evidence.length || definition.occursIn(each.text) || !code.isSeen(each.path));
+  return doubt
+    ? ruled("not-visible", `\`${name}\` still occurs, where the graph lists no definition.`, [seenAt(doubt)])
+    : structural(ruled("met", `\`${symbol}\` is no longer defined.`, evidence));
+}
+
+/** A misspelt name is never there, and that is no success. */
+function neverThere(trial: SymbolTrial, name: string): Ruling {
+  const { before, touches } = trial;
+  const isUnknown =
+    before && touches.length > 0 && !touches.some(({ opaque }) => opaque) && !before.mentions(exactly(name)).length;
+  return isUnknown
+    ? ruled("not-visible", `There is no \`${name}\`, but neither was there before.`)
+    : isGone(trial, name, []);
 }

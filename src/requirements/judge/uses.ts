@@ -2,8 +2,9 @@
 import type { CodeSymbol, Edge } from "../../code/graph/graph.ts";
 import { isMeant } from "../subjects.ts";
 import { isPath, lastPart, wordsOf } from "../text/names.ts";
-import { type Code, isTest, seenAt } from "./code.ts";
-import type { Case } from "./facts.ts";
+import type { Code } from "./code.ts";
+import { isTest, seenAt } from "./code-text.ts";
+import type { Trial } from "./facts.ts";
 import { touchEvidence, traceOf } from "./history.ts";
 import { lossOf } from "./losses.ts";
 import { type Ruling, ruled, structural } from "./ruling.ts";
@@ -35,12 +36,12 @@ function indirectUse(targets: readonly CodeSymbol[], code: Code, test: (edge: Ed
 }
 
 /** When what is to be used is itself missing, that is the finding. */
-function existence(lawsuit: Case, symbol: string): Ruling {
-  return symbolExists({ ...lawsuit, assertion: { type: "symbol_exists", symbol } });
+function existence(trial: Trial, symbol: string): Ruling {
+  return symbolExists({ ...trial, assertion: { type: "symbol_exists", symbol } });
 }
 
-export function calls(lawsuit: Case<"calls">): Ruling {
-  const { code, touches, assertion, requirement } = lawsuit;
+export function calls(trial: Trial<"calls">): Ruling {
+  const { code, touches, assertion, requirement } = trial;
   const { caller, callee, negated } = assertion;
   const name = lastPart(callee);
   const use = asUse(name);
@@ -88,7 +89,7 @@ export function calls(lawsuit: Case<"calls">): Ruling {
     return ruled("met", `\`${caller}\` reaches \`${name}\` through \`${through.to.name}\`.`, [
       code.evidenceAt(through),
     ]);
-  if (wasLost) return existence(lawsuit, callee);
+  if (wasLost) return existence(trial, callee);
   const added = code.mentions(
     use,
     [...new Set(touches.map(({ path }) => path))].filter((path) => !isTest(path)),
@@ -102,16 +103,16 @@ export function calls(lawsuit: Case<"calls">): Ruling {
   )
     return ruled("done-differently", `\`${name}\` is used, but not in \`${caller}\`.`, [seenAt(elsewhere)]);
   if (trace.written && (trace.removed || !elsewhere))
-    return structural(lossOf(lawsuit, { ...trace, written: trace.written }, what), isProven);
+    return structural(lossOf(trial, trace.written, trace, what), isProven);
   if (!isProven) return ruled("not-visible", `The graph cannot read all of \`${caller}\`.`);
   const [target] = targets;
-  const isNew = traceOf(asDefinition(name), lawsuit.record.touches).written !== undefined;
+  const isNew = traceOf(asDefinition(name), trial.record.touches).written !== undefined;
   if (!target)
     return code.mentions(exactly(name)).length
       ? ruled("not-there", `\`${caller}\` does not use \`${name}\`.`)
-      : existence(lawsuit, callee);
+      : existence(trial, callee);
   const evidence = [target, ...callers.slice(0, 1)].map((each) => code.evidenceOf(each));
-  const existed = lawsuit.start?.filesWith([name]).length;
+  const existed = trial.start?.filesWith([name]).length;
   return structural(
     ruled(
       isNew || !existed ? "not-wired" : "not-there",
@@ -121,8 +122,8 @@ export function calls(lawsuit: Case<"calls">): Ruling {
   );
 }
 
-export function isUsed(lawsuit: Case<"has_inbound_edge">): Ruling {
-  const { code, touches, assertion } = lawsuit;
+export function isUsed(trial: Trial<"has_inbound_edge">): Ruling {
+  const { code, touches, assertion } = trial;
   const name = lastPart(assertion.symbol);
   const targets = code.definitions(assertion.symbol, assertion.path);
   const edge = usesOf(targets, code).find(({ path }) => !isTest(path));
@@ -143,22 +144,29 @@ export function isUsed(lawsuit: Case<"has_inbound_edge">): Ruling {
   if (seen) return ruled("not-visible", `\`${name}\` is named where the graph sees no use.`, [seen]);
   const [target] = targets;
   if (!target) {
-    const ruling = existence(lawsuit, assertion.symbol);
+    const ruling = existence(trial, assertion.symbol);
     return ruling.verdict === "landed"
       ? ruled("not-visible", `The graph cannot see the uses of \`${name}\`.`, ruling.evidence)
       : ruling;
   }
-  if (trace.written && trace.removed)
-    return lossOf(lawsuit, { ...trace, written: trace.written }, `The use of \`${name}\``);
-  return targets.some(({ calledFromOutside }) => calledFromOutside)
-    ? ruled("not-visible", `No code uses \`${name}\`, but a framework may.`, [code.evidenceOf(target)])
+  if (trace.written && trace.removed) return lossOf(trial, trace.written, trace, `The use of \`${name}\``);
+  const isOffered = code.graph
+    .edgesTo(target)
+    .some(
+      ({ path, line }) =>
+        /^\s*(?:export|pub use)\b/.test(code.linesOf(path)[line - 1] ?? "") || path.endsWith("__init__.py"),
+    );
+  return isOffered || targets.some(({ calledFromOutside }) => calledFromOutside)
+    ? ruled("not-visible", `No code uses \`${name}\`, but a framework or the package's users may.`, [
+        code.evidenceOf(target),
+      ])
     : structural(
         ruled("not-wired", `\`${name}\` is defined, but nothing outside tests uses it.`, [code.evidenceOf(target)]),
       );
 }
 
-export function isTested(lawsuit: Case<"test_references">): Ruling {
-  const { code, touches, assertion, requirement } = lawsuit;
+export function isTested(trial: Trial<"test_references">): Ruling {
+  const { code, touches, assertion, requirement } = trial;
   const name = lastPart(assertion.symbol);
   const targets = code.definitions(assertion.symbol);
   const use = asUse(name);
@@ -179,7 +187,7 @@ export function isTested(lawsuit: Case<"test_references">): Ruling {
       ? ruled("still-there", `A test still refers to \`${name}\`.`, [code.evidenceAt(reference)])
       : ruled("met", `No test refers to \`${name}\`.`);
   const trace = traceOf(use, edited);
-  const isOld = reference && !edited.length && isUnchanged(reference.path, lawsuit) && touches.length > 0;
+  const isOld = reference && !edited.length && isUnchanged(reference.path, trial) && touches.length > 0;
   if (isOld)
     return ruled("not-there", `A test already referred to \`${name}\`, and no test was added.`, [
       code.evidenceAt(reference),
@@ -188,7 +196,7 @@ export function isTested(lawsuit: Case<"test_references">): Ruling {
     return ruled("met", `A test refers to \`${name}\`.`, [code.evidenceAt(reference)]);
   const through = indirectUse(targets, code, (edge) => isInTest(edge) && isEdited(edge));
   if (trace.written && (trace.removed || !through))
-    return lossOf(lawsuit, { ...trace, written: trace.written }, `The test of \`${name}\``);
+    return lossOf(trial, trace.written, trace, `The test of \`${name}\``);
   if (through)
     return ruled("done-differently", `A test reaches \`${name}\` only through \`${through.to.name}\`.`, [
       code.evidenceAt(through),
@@ -212,7 +220,7 @@ export function isTested(lawsuit: Case<"test_references">): Ruling {
   );
 }
 
-function isUnchanged(path: string, { start, code }: Case): boolean {
+function isUnchanged(path: string, { start, code }: Trial): boolean {
   const before = start?.read([path]).get(path);
   return before !== undefined && "text" in before && before.text === code.textOf(path);
 }

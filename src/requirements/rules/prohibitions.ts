@@ -24,7 +24,7 @@ const INSIDE = "(?:(?:anything|any files?|files|any code|the code) (?:in|under|i
 
 const UNTOUCHED = [
   pattern`^${NEVER} (?:\w+ or )?${TOUCHES}(?: or \w+)? ${INSIDE}${ADJECTIVES}(?<list>${LIST})${NOUN}${END}(?<rest>.*)`,
-  pattern`^(?:${NEVER} mak(?:e|ing) (?:any )?|(?:make )?no )(?:changes?|edits?|modifications?) (?:to|in) ${ADJECTIVES}(?<list>${LIST})(?<rest>.*)`,
+  pattern`^(?:${NEVER} mak(?:e|ing) (?:any )?|(?:make )?no )(?:changes?|edits?|modifications?)(?: (?:are )?(?:needed|required))? (?:to|in) ${ADJECTIVES}(?<list>${LIST})(?<rest>.*)`,
   pattern`^(?:leave|keep) ${ADJECTIVES}(?<list>${LIST})${NOUN} (?:alone|untouched|unchanged|unmodified|intact|(?:exactly )?as[- ](?:it |they )?(?:is|are))(?<rest>.*)`,
   pattern`^(?:the )?(?<list>${LIST})${NOUN} (?:(?:must|should)(?: not|n't) (?:change|be (?:touched|changed|modified|edited))|(?:must|should) (?:stay|remain) (?:unchanged|untouched|the same|as)|(?:is|are) off[- ]limits)(?<rest>.*)`,
 ];
@@ -40,9 +40,11 @@ export const prohibitions: Rule = (phrase) => {
   if (TESTS_UNTOUCHED.test(text) && !text.includes("§")) return [firm({ type: "file_untouched", path: ALL_TESTS })];
   const untouched = UNTOUCHED.map((each) => each.exec(text)?.groups).find(Boolean);
   if (untouched) {
-    const sure = /\b(?:except|unless|other than|beyond|directly|manually|by hand)\b/.test(untouched.rest ?? "")
-      ? tentative
-      : firm;
+    const sure =
+      /\b(?:except|unless|other than|beyond|directly|manually|by hand)\b/.test(untouched.rest ?? "") ||
+      / (?:needed|required) /.test(text)
+        ? tentative
+        : firm;
     return namesIn(untouched.list, phrase).flatMap(({ kind, text }) => {
       if (kind === "path" || (kind === "value" && /^[\w.-]+\/\S*$/.test(text)))
         return [sure({ type: "file_untouched", path: text })];

@@ -18,14 +18,15 @@ import {
   tentative,
 } from "./rule.ts";
 
-const REMOVES = "remove|delete|drop|strip out|eliminate|get rid of|take out|rip out";
+const REMOVES = "remove|delete|drop|inline|strip out|eliminate|get rid of|take out|rip out";
 const NOUN = `(?: (?:${DEFINITION}|${SETTING}|${FILE}))*`;
 
 const REMOVAL = pattern`^(?:${REMOVES}):? (?<before>${ADJECTIVES}|(?:all |the )*(?:calls?|references?|uses?|usages?) (?:to|of) )(?<list>${LIST})(?<rest>.*)`;
+const TO_BE_REMOVED = pattern`^(?:the )?(?<list>${LIST})${NOUN} (?:(?:is|are) [^§]{1,80} and )?(?:should|must|can|needs? to) be (?:removed|deleted|dropped)(?<rest>.*)`;
 const HEAD = pattern`^(?<noun>${NOUN})${END}`;
 
 export const removals: Rule = (phrase) => {
-  const { before = "", list, rest = "" } = REMOVAL.exec(phrase.text)?.groups ?? {};
+  const { before = "", list, rest = "" } = (REMOVAL.exec(phrase.text) ?? TO_BE_REMOVED.exec(phrase.text))?.groups ?? {};
   const nouns = HEAD.exec(rest)?.groups?.noun;
   const isUse = /\b(?:calls?|references?|uses?|usages?|imports?)\b/.test(before + rest.slice(0, 12));
   if (nouns === undefined && !isUse) return [];
@@ -36,7 +37,8 @@ export const removals: Rule = (phrase) => {
     /^ (?:from|in|inside|when|if|on|for|after|before|at) (?!(?:the )?(?:§|code(?:base)?|repo|project))/.test(
       rest.slice(nouns?.length),
     );
-  const sure = narrowed ? tentative : firm;
+  const sure =
+    narrowed || / (?:when|if|unless|except|only)\b/.test(rest) || phrase.text.startsWith("inline") ? tentative : firm;
   return namesIn(list, phrase).flatMap(({ kind, text }): Reading[] => {
     if (kind === "path")
       return place.paths.length || place.symbol || isUse
@@ -53,7 +55,7 @@ export const removals: Rule = (phrase) => {
   });
 };
 
-const RENAME = pattern`^(?:rename|change the name of):? ${ADJECTIVES}(?<from>${NAME}|it|that|this)${NOUN}(?: in ${NAME})?(?: back)? (?:to|as|→) ${ADJECTIVES}(?<to>${NAME})(?<rest>.*)`;
+const RENAME = pattern`^(?:rename|change the name of|make(?= §s\d+ → §s)):? ${ADJECTIVES}(?<from>${NAME}|it|that|this)${NOUN}(?: in ${NAME})?(?: back)? (?:to|as|→) ${ADJECTIVES}(?<to>${NAME})(?<rest>.*)`;
 const RENAME_TO = pattern`^(?:rename(?: [\w-]+){0,4} to|(?:call|name) (?<from>it|that|this)|(?:call|name) the ${DEFINITION}) (?<to>${NAME})(?<rest>$| instead.*|,.*)`;
 const PASSIVE = pattern`^(?:the )?(?<from>${NAME})${NOUN} (?:should|must|needs to) be (?:renamed(?: to)?|called|named) (?<to>${NAME})(?<rest>.*)`;
 const ANOTHER = pattern`^(?:,| and|, and) (?<from>${NAME}) (?:to|→) (?<to>${NAME})(?<rest>.*)`;

@@ -2,7 +2,7 @@
 import type { Assertion, Requirement } from "../requirement.ts";
 import { type Name, namesIn } from "../text/names.ts";
 
-export type Reading = Pick<Requirement, "assertion" | "tentative" | "prohibition">;
+export type Reading = Pick<Requirement, "assertion" | "tentative" | "implied" | "prohibition">;
 
 export interface Phrase {
   /** One clause of a template. */
@@ -34,7 +34,7 @@ export const SETTING =
   "(?:flag|option|switch|setting|key|column|env var|environment variable|endpoint|route|command|subcommand|script|event)s?";
 export const FILE = "(?:file|module|folder|director(?:y|ie)|package|doc|page|script|workflow|migration)s?";
 /** The noun phrase ends here, so the name is what is asked for and no mere description of it. */
-export const END = String.raw`(?=$|[,:;=→—–]| (?:[-—–→=]|(?:to|in|into|on|from|for|that|which|with|so|as|at|and|but|after|before|under|inside|within|next|alongside|because|since|too|entirely|completely|altogether|please|now|first|instead|here|there|again|yet|anymore|of|by|like|when|if|set|equal|(?:tak|return|us|accept|contain|default|wrapp|cover|explain|describ|hold|list|show|pars|check|call|match|follow)ing)\b))`;
+export const END = String.raw`(?=$|[,:;=→—–]| (?:[-—–→=]|(?:to|in|into|on|from|for|that|which|with|so|as|at|and|but|after|before|under|inside|within|next|alongside|because|since|too|also|entirely|completely|altogether|please|now|first|instead|here|there|again|yet|anymore|of|by|like|when|if|set|equal|(?:tak|return|us|accept|contain|default|wrapp|cover|explain|describ|hold|list|show|pars|check|call|match|follow)ing)\b))`;
 
 export const firm = (assertion: Assertion): Reading => ({ assertion });
 export const tentative = (assertion: Assertion): Reading => ({ assertion, tentative: true });

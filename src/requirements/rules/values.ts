@@ -19,7 +19,7 @@ const VALUE = String.raw`§[vs]\d+|true|false`;
 const SETS = "set|change|update|raise|increase|lower|decrease|reduce|bump|make|limit|cap|default";
 
 const SETTINGS = [
-  pattern`^(?:${SETS}) (?<subject>.{1,120}?)(?: from (?:${NAME}|\w+)(?: \w+)?)?(?: back| up| down)? (?:to|=|→|at) (?:be )?(?<value>${VALUE})(?<unit>.*)`,
+  pattern`^(?:${SETS}) (?<subject>.{1,120}?)(?: from (?:${NAME}|\w+)(?: \w+)?)?(?: back| up| down)? (?:to|=|→|(?<=^(?:cap|limit) .*)at) (?:be )?(?<value>${VALUE})(?<unit>.*)`,
   pattern`^(?:the )?(?<subject>${SYMBOL}(?: in ${NAME})?) (?:should|must|needs to) (?:be(?: set to)?|default to|equal) (?<value>${VALUE})(?<unit>.*)`,
   pattern`^make (?<subject>${SYMBOL}|it|that) (?<value>§v\d+)(?<unit>.*)`,
   pattern`^(?:add|create|define|introduce) (?<subject>${ADJECTIVES}${SYMBOL})[^§]*?(?:§p\d+[^§]*?)?(?:set to|=|equal to|value(?: of)?|default(?:s|ing)?(?: value)?(?: to| of)?) (?<value>${VALUE})(?<unit>.*)`,
@@ -45,7 +45,7 @@ function setting({ subject = "", value = "", unit = "" }: Record<string, string>
   if (!symbol && !path && (wanted.kind !== "value" || wanted.text.length < 6)) return [];
   // Thirty seconds may be written 30_000, and a symbol may be reached under another name.
   const isLiteral = wanted.kind === "value" && !/^ ?(?:m?s|sec|min|hour|day|[kmg]i?b|%|percent)/.test(unit);
-  const sure = isLiteral && (symbol || path) ? firm : tentative;
+  const sure = isLiteral && (symbol || (path && /^[\d.]+$/.test(wanted.text))) ? firm : tentative;
   return [sure({ type: "literal_in_body", value: wanted.text, symbol, path })];
 }
 

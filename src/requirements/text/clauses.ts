@@ -88,11 +88,20 @@ function withoutAsides(template: string): string {
     .replace(/[.!?:\s]+$/, "");
 }
 
+/** What a new function may do, or that neither this nor that be touched, makes the request no less firm. */
+function isHedged(clause: string): boolean {
+  const [main = ""] = clause.split(/ (?:that|which|so|because|returning|taking) /, 1);
+  return HEDGE.test(/^(?:don'?t|do not|never|no|without|avoid)\b/.test(main) ? main.replaceAll(" or ", " ") : main);
+}
+
 export function clausesOf(template: string): Clause[] {
   const whole = withoutAsides(template);
   const isQuestion = QUESTION.test(opened(whole).text) && !/^when\b[^?]*$/.test(template);
   if (isQuestion) return [];
-  const asideHedges = /\((?:or |if |optional|maybe)/.test(template);
+  const asideHedges =
+    /\((?:or |if |optional|maybe|e\.g)|^(?:§v\d+\. )?(?:workaround|alternative|option(?:al)?|fallback)\b/.test(
+      template,
+    );
   const conditional = /^(?:if|unless|in case)\b/.test(opened(whole).text);
   let sentence = opened(whole).text.replace(CONDITION, "");
   const place = PLACE_FIRST.exec(sentence);
@@ -117,7 +126,7 @@ export function clausesOf(template: string): Clause[] {
     const commands = CHANGE_VERBS.has(verb) && text.includes(" ") && (courteous || !WEAK_VERBS.has(verb));
     return {
       text: place && !/ (?:in|to|from) §[sp]/.test(text) ? `${text} in ${place[1]}` : text,
-      hedged: hedged || first.hedged || asideHedges || conditional || HEDGE.test(text) || narrates,
+      hedged: hedged || first.hedged || asideHedges || conditional || isHedged(text) || narrates,
       asks:
         commands ||
         /^(?:don'?t|do not|never|no new|without) (?!know|think|understand|worry|see|mind|care)/.test(text) ||

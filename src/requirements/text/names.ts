@@ -45,6 +45,10 @@ export function templateOf(sentence: string): Template {
   const text = sentence.replaceAll("§", "").replace(/\*\*(?!\/)/g, "");
   const marked = text.replace(CANDIDATE, (match, ticked?: string, quoted?: string, single?: string, at = 0) => {
     const introduced = /\b(?:called|named) $/.test(text.slice(Math.max(at - 7, 0), at));
+    const isSetting =
+      /^[a-z]+(?:-[a-z]+)+$/.test(match) &&
+      /^ (?:option|flag|setting|key|(?:sub)?command)\b/.test(text.slice(at + match.length));
+    if (isSetting) return `§v${names.push({ kind: "value", text: match }) - 1}`;
     const inQuotes = quoted ?? single;
     const name = ticked ? tickedName(ticked.trim()) : inQuotes ? quotedName(inQuotes) : bareName(match, introduced);
     if (!name) return match.includes("://") ? "link" : match;
@@ -109,7 +113,9 @@ const unquoted = (text: string) => text.replace(/^(["'])([^"']*)\1$/, "$2");
 
 function quotedName(text: string): Name {
   const name = text.includes(" ") ? undefined : bareName(text, false);
-  return name && name.kind !== "symbol" ? name : { kind: "value", text };
+  return name && (name.kind !== "symbol" || name.callable || /^[a-z]+[A-Z_]/.test(text))
+    ? name
+    : { kind: "value", text };
 }
 
 function bareName(word: string, introduced: boolean): Name | undefined {
