@@ -26,7 +26,7 @@ function brief({ type, negated, ...rest }) {
 /** All that gets through if a model tries every kind, with every run of words as the name and every word as the place. */
 function survivors(text) {
   const vet = vetterOf(text);
-  const words = text.match(/[\w./-]*\w/g);
+  const words = text.match(/[\w./:-]*\w/g);
   const runs = words.flatMap((_, at) => [1, 2, 3].map((length) => words.slice(at, at + length).join(" ")));
   const marked = text.match(/`[^`]+`|"[^"]+"/g) ?? [];
   const found = new Set();
@@ -89,6 +89,7 @@ describe("whatever a model suggests", () => {
     "Add a private helper function.",
     "Use `--json` for scripts.",
     "Write it to ~/.config/notes.md.",
+    "Drop the index `by_user`.",
     "Add `const limit = 10;`",
     'Show "page N of M".',
     "Use `async/await` there.",
@@ -127,6 +128,7 @@ describe("whatever a model suggests", () => {
       "literal_in_body(Log out)",
     ],
     ["Fix `a.ts:10-12`.", "file_changed(a.ts)"],
+    ["Run npm run lint:css.", "command_run(npm run lint:css)"],
     ["Then run npm run lint.", "command_run(npm run lint)"],
     ["Fix it without extra libraries.", "no_new_dependencies()"],
   ])("only what is asked comes of %j", (text, ...expected) => expect(survivors(text)).toEqual(expected));

@@ -76,7 +76,7 @@ export const TRAILERS = wordSet(`file files module script folder directory flag 
 
 /** Say that a name is no function, class or field. */
 export const OTHER_THINGS = wordSet(`file files module script folder directory flag option setting string message text
-  header command endpoint route key call calls import package dependency branch column table label variable local`);
+  header command endpoint route key call calls import package dependency branch column table index label variable local`);
 
 /** Say what a function is like, not what it is called. */
 export const QUALITIES = wordSet(

@@ -9,7 +9,7 @@ export interface Word {
 }
 
 const WORD =
-  /`([^`]+)`|["“]([^"”]+)["”]|(?<!\w)'([^']+)'(?!\w)|([\w.$]+)\([^()]*\)|((?:--?|[.~]*\/\.?|[.@$])?[\p{L}\d_](?:[\p{L}\d_./'’=@-]*[\p{L}\d_/])?)|([,;:()–—&%-])/gu;
+  /`([^`]+)`|["“]([^"”]+)["”]|(?<!\w)'([^']+)'(?!\w)|([\w.$]+)\([^()]*\)|((?:--?|[.~]*\/\.?|[.@$])?[\p{L}\d_](?:[\p{L}\d_./'’=@:-]*[\p{L}\d_/])?)|([,;:()–—&%-])/gu;
 
 export function wordsOf(sentence: string): Word[] {
   return [...sentence.matchAll(WORD)].map(([whole, code, double, single, call]): Word => {
