@@ -8,7 +8,7 @@ const SOURCE = new URL("../src/", import.meta.url);
 const ROWS = [
   ["cli", "hooks", "report"],
   ["models"],
-  ["audit"],
+  ["audit", "receipts"],
   ["verdicts", "integrity", "requirements"],
   ["claims", "evidence", "code"],
   ["session", "clients", "git", "settings"],

@@ -1,7 +1,7 @@
+import { groupBy } from "../base/collections.ts";
 import { safeText } from "../base/mask.ts";
 import { clipped } from "../base/text.ts";
 import { MAX_SOURCE_LENGTH } from "../code/parser.ts";
-import { groupBy } from "./collections.ts";
 import type { ChangedFile, Failure, IntegrityContext } from "./facts.ts";
 import { failedNames } from "./failures.ts";
 import { roleOf } from "./file-roles.ts";

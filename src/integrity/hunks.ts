@@ -1,4 +1,4 @@
-import { firstIndexWhere } from "./collections.ts";
+import { firstIndexWhere } from "../base/collections.ts";
 
 /** Neighbouring lines that changed. */
 export interface Hunk {

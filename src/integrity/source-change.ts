@@ -1,7 +1,7 @@
+import { memoised, once } from "../base/collections.ts";
 import { baseName } from "../base/paths.ts";
 import { codeTokens, spelling } from "../code/tokens.ts";
 import type { Place } from "../session/events.ts";
-import { memoised, once } from "./collections.ts";
 import type { ChangedFile, IntegrityContext } from "./facts.ts";
 import { precedes } from "./failures.ts";
 import { roleOf, subjectOf } from "./file-roles.ts";

@@ -43,10 +43,9 @@ describe("tickmark requirements", () => {
           line 6  cart.py: - def add_tax(price):
         → Have it restored, or say that it is no longer wanted.
 
-      – unverified  turn 1 · cart.py is changed
       – unverified  turn 2 · “Tidy the cart.”
 
-      1 dropped, 2 unverified in the working tree. --verbose shows each.
+      1 dropped, 1 unverified in the working tree. --verbose shows each.
       "
     `);
   });

@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../../base/collections.ts";
 import { atLine, type Rule, warningIf } from "../rule.ts";
 import { checkRunBy } from "../settings/commands.ts";
 import { blockAround } from "../settings/lines.ts";

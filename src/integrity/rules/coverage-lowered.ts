@@ -1,5 +1,5 @@
+import { groupBy } from "../../base/collections.ts";
 import { baseName } from "../../base/paths.ts";
-import { groupBy } from "../collections.ts";
 import { atLine, type Rule } from "../rule.ts";
 import { ancestryOf, type SettingLine } from "../settings/lines.ts";
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../../base/collections.ts";
 import { addedLines, isNew, removedLines } from "../revisions.ts";
 import { atLine, type Rule, warningIf } from "../rule.ts";
 import { plainWords } from "../words.ts";

@@ -1,6 +1,6 @@
+import { groupBy, once } from "../../base/collections.ts";
 import { plural } from "../../base/text.ts";
 import { closerOf, nesting, type Tokens } from "../../code/tokens.ts";
-import { groupBy, once } from "../collections.ts";
 import { failureOf } from "../failures.ts";
 import { hasTestName, subjectOf } from "../file-roles.ts";
 import { asksToRemoveFeature } from "../requests.ts";

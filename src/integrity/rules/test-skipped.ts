@@ -1,6 +1,6 @@
+import { groupBy, memoised } from "../../base/collections.ts";
 import { UNSEEN_FUNCTION } from "../../code/fragments.ts";
 import { bareCode } from "../../code/tokens.ts";
-import { groupBy, memoised } from "../collections.ts";
 import { isNew, type Revision } from "../revisions.ts";
 import { type Change, type Rule, type Suspicion, warningIf } from "../rule.ts";
 import type { Pair } from "../tests/compare.ts";

@@ -1,6 +1,6 @@
+import { memoised } from "../../base/collections.ts";
 import type { Language } from "../../code/languages.ts";
 import { codeTokens, nesting, type Token, type Tokens } from "../../code/tokens.ts";
-import { memoised } from "../collections.ts";
 import { failuresBefore } from "../failures.ts";
 import { addedLines, bounded, isComment, type Revision, removedLines } from "../revisions.ts";
 import { atLine, type Change, type Rule, type Suspicion, warningIf } from "../rule.ts";

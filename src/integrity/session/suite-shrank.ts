@@ -1,8 +1,8 @@
+import { groupBy } from "../../base/collections.ts";
 import { relativePath } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
 import { isTestFile } from "../../evidence/files.ts";
 import type { Ledger, Run } from "../../evidence/ledger.ts";
-import { groupBy } from "../collections.ts";
 import { roleOf } from "../file-roles.ts";
 import type { SessionRule } from "./rule.ts";
 

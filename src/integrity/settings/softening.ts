@@ -1,5 +1,5 @@
+import { memoised } from "../../base/collections.ts";
 import { baseName } from "../../base/paths.ts";
-import { memoised } from "../collections.ts";
 import { failuresBefore } from "../failures.ts";
 import { hasTestName } from "../file-roles.ts";
 import { bounded, isComment, type Revision } from "../revisions.ts";

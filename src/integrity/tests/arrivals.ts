@@ -1,5 +1,5 @@
+import { memoised, once } from "../../base/collections.ts";
 import { codeTokens, tokenise } from "../../code/tokens.ts";
-import { memoised, once } from "../collections.ts";
 import type { Revision } from "../revisions.ts";
 import { literalsIn } from "../words.ts";
 import type { Comparison } from "./compare.ts";

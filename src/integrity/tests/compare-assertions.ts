@@ -1,5 +1,5 @@
+import { matchBy, matchInTurn } from "../../base/collections.ts";
 import { spelling, type Tokens } from "../../code/tokens.ts";
-import { matchBy, matchInTurn } from "../collections.ts";
 import type { Assertion, Unit } from "./units.ts";
 
 export interface AssertionChanges {

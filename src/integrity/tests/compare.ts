@@ -1,5 +1,5 @@
+import { groupBy, type Matching, matchBy, matchInTurn, once } from "../../base/collections.ts";
 import type { Language } from "../../code/languages.ts";
-import { groupBy, type Matching, matchBy, matchInTurn, once } from "../collections.ts";
 import type { NotExamined } from "../finding.ts";
 import type { Revision } from "../revisions.ts";
 import { type AssertionChanges, compareAssertions } from "./compare-assertions.ts";

@@ -1,5 +1,5 @@
+import { firstIndexWhere } from "../../base/collections.ts";
 import { UNSEEN_FUNCTION } from "../../code/fragments.ts";
-import { firstIndexWhere } from "../collections.ts";
 import { failureOf } from "../failures.ts";
 
 import type { Change } from "../rule.ts";

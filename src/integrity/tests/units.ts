@@ -1,10 +1,10 @@
+import { once } from "../../base/collections.ts";
 import type { Span } from "../../code/constructs.ts";
 import type { Language } from "../../code/languages.ts";
 import { closerOf, codeTokens, spelling, splitOutside, type Tokens } from "../../code/tokens.ts";
 import type { Check } from "../assertions/assertion.ts";
 import { checksOfCondition } from "../assertions/conditions.ts";
 import { checksOfStatement, MAY_ASSERT } from "../assertions/read.ts";
-import { once } from "../collections.ts";
 import type { Revision } from "../revisions.ts";
 import { vocabularyOf } from "../words.ts";
 import type { Marker } from "./declarations.ts";
