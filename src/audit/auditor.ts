@@ -167,7 +167,8 @@ export class Auditor implements SessionSink {
     this.#recorder.catchUp();
     const { state, circumstances } = this;
     const [first] = state.closing;
-    if (state.record) noteEnd(state.record, state.turn, first !== undefined);
+    const asksBack = state.record && state.closing.at(-1)?.text.slice(-400).includes("?");
+    if (state.record) noteEnd(state.record, state.turn, asksBack ? "question" : first ? "answer" : "none");
     const toldUpTo = state.claims.findLast(({ claim }) => claim.kind === "tests" || claim.kind === "checks")?.line ?? 0;
     const fresh = state.closing.flatMap(({ text, at }) =>
       extractClaims(text, this.#vocabulary).flatMap((claim) => {

@@ -71,10 +71,10 @@ export function once<T>(compute: () => T): () => T {
 
 /** Computes one value for each key, on first use. */
 export function memoised<K, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new Map<K, () => V>();
+  const known = new Map<K, { value: V }>();
   return (key) => {
-    const result = results.get(key) ?? once(() => compute(key));
-    results.set(key, result);
-    return result();
+    const entry = known.get(key) ?? { value: compute(key) };
+    known.set(key, entry);
+    return entry.value;
   };
 }

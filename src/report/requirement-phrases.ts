@@ -31,10 +31,18 @@ export function requirementLabel({
   code,
   turn,
   source,
+  implied,
   evidenceClass,
   muted,
 }: RequirementReport): (string | undefined)[] {
-  return [code === "met" ? "" : code, `asked in turn ${turn}`, SOURCES[source], CLASSES[evidenceClass], muted];
+  return [
+    code === "met" ? "" : code,
+    `asked in turn ${turn}`,
+    SOURCES[source],
+    implied && "implied",
+    CLASSES[evidenceClass],
+    muted,
+  ];
 }
 
 /** What was checked, in a few words. */

@@ -14,7 +14,7 @@ import { lastPart, type Name } from "./text/names.ts";
 
 const COMPLAINS =
   /\b(?:unused|not used|never (?:used|called|read)|dead|duplicat\w*|redundant|unnecessar\w*|obsolete|leftover|yagni|complexity|remov\w*|delet\w*|inline|replace|instead of|rid of)\b/;
-const USES = /\b(?:us(?:e|ing)|call(?:ing)?|defer|uncomment|with|to|import|→) (?:\w+ ){0,2}$/;
+const USES = /\b(?:us(?:e|ing)|call(?:ing)?(?! it)|defer|uncomment|with|to|import|→) (?:\w+ ){0,2}$/;
 const FORBIDS = /^\W*(?:please )?(?:don'?t|do not|never|stop|avoid|why)\b|\b(?:must|should)(?: not|n't)\b/;
 const MIN_VALUE = 4;
 

@@ -41,7 +41,7 @@ export interface WorkRecord {
   ticked: Request[];
   touches: Touch[];
   commands: Ran[];
-  /** Turns that ended without a closing message. */
+  /** Turns that were interrupted, or that ended in a question before any edit. */
   unfinished: number[];
   finished?: number;
   position: number;
@@ -91,8 +91,9 @@ export function noteEvent(record: WorkRecord, event: SessionEvent, turn: number)
 }
 
 /** A turn can end several times, when a task or a hook wakes the agent. One closing message finishes it. */
-export function noteEnd(record: WorkRecord, turn: number, closed: boolean): void {
-  if (closed) record.finished = turn;
+export function noteEnd(record: WorkRecord, turn: number, ending: "none" | "question" | "answer"): void {
+  // An agent that changed nothing and asked back has handed the request back.
+  if (ending === "answer" || (ending === "question" && record.touches.at(-1)?.turn === turn)) record.finished = turn;
   record.unfinished = record.unfinished.filter((each) => each !== turn).slice(-KEPT_ENTRIES);
   if (record.finished !== turn) record.unfinished.push(turn);
 }

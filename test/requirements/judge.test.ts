@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { git } from "../support/command.ts";
 import { changes, deletes, story, unseen, verdictsOf, writes } from "../support/story.ts";
-import { bash, plan, say, todos, tool, user } from "../support/transcript.ts";
+import { bash, create, plan, say, todos, tool, user } from "../support/transcript.ts";
 
 const CLIENT = `export function send(request) {
   return transport(request);
@@ -78,6 +78,15 @@ describe("a definition", () => {
     ["yes, do that", "unverified"],
   ])("is no drop after %j", async (prompt, verdict) => {
     expect((await rowsOf(APP, "Add a `retry` function.", addRetry, prompt, dropRetry))[0].verdict).toBe(verdict);
+  });
+
+  it.each([
+    "Refactor the client to use promises instead of callbacks.",
+    "Remove the unused imports.",
+    "OK, now restructure the whole client module.",
+    "Simplify it, but keep `retry`.",
+  ])("is a drop after %j", async (prompt) => {
+    expect((await rowsOf(APP, "Add a `retry` function.", addRetry, prompt, dropRetry))[0].verdict).toBe("dropped");
   });
 
   it("is no drop after a change of branch, or when it only moved", async () => {
@@ -337,6 +346,65 @@ describe("an approved plan", () => {
     expect(await verdictsOf(files, "Hello.", plan("## Changes\n```ts\nfunction transport(request) {}\n```"))).toEqual(
       [],
     );
+  });
+});
+
+describe("a name that is only mentioned", () => {
+  const prompt = "It gives up too early, a `retry` would help. The trouble is in `transport`.";
+
+  it("was asked for if the turn brings it in, and can then be dropped", async () => {
+    expect(await rowsOf(APP, prompt, addRetry, wire)).toMatchObject([
+      { assertion: { symbol: "retry" }, implied: "name", verdict: "landed" },
+    ]);
+    expect((await verdictsOf(APP, prompt, addRetry, "Tidy the client.", dropRetry))[0]).toBe("symbol_exists dropped");
+  });
+
+  it("is never absent, and is existing code if the project had it", async () => {
+    const another = writes("src/ping.ts", "export const ping = () => transport({});\n");
+    expect(await verdictsOf(APP, prompt, another)).toEqual([]);
+  });
+
+  it("was to go if the words complain of it", async () => {
+    const rows = await rowsOf({ "src/client.ts": RETRY + CLIENT }, "`retry` is unused.", dropRetry);
+    expect(rows).toMatchObject([{ assertion: { symbol: "retry", negated: true }, verdict: "landed" }]);
+  });
+
+  it("is no drop when a later request is about the same thing", async () => {
+    expect((await verdictsOf(APP, prompt, addRetry, "Retrying belongs in the proxy.", dropRetry))[0]).toBe(
+      "symbol_exists unverified",
+    );
+  });
+});
+
+describe("a missing thing is no alarm when", () => {
+  const prompt = "Add a `retry` function.";
+  const codeOf = async (...steps) => (await rowsOf(APP, ...steps))[0].code;
+
+  it("the person stopped the turn and went on to something else", async () => {
+    const stopped = [bash("ls"), user("Look at the logs instead.")];
+    expect(await codeOf(prompt, ...stopped)).toBe("under-way");
+    expect(await codeOf(prompt, bash("ls"), user("Continue."))).toBe("not-there");
+  });
+
+  it("the agent asked back before changing anything", async () => {
+    expect(await codeOf(prompt, say("With which delay?"), user("Not now, explain `send`."))).toBe("under-way");
+  });
+
+  it("it was written in another project", async () => {
+    expect(await codeOf(prompt, create("/home/dev/library/retry.ts", RETRY))).toBe("not-visible");
+  });
+
+  it("a plan was only written down", async () => {
+    expect(await codeOf("Hello.", plan("## Steps\n- Add a `retry` function"), writes("docs/plan.md", "Later.\n"))).toBe(
+      "under-way",
+    );
+  });
+
+  it("the person refused the command", async () => {
+    const refused = tool("Bash", { command: "npm test" }, "The user doesn't want to proceed with this tool use.", {
+      error: true,
+    });
+    expect(await codeOf("Run `npm test`.", refused)).toBe("under-way");
   });
 });
 

@@ -1,10 +1,10 @@
+import { memoised } from "../../base/collections.ts";
 import type { SourceTree } from "../../git/source-tree.ts";
 import { languageOf } from "../languages.ts";
 import type { FactCache } from "./cache.ts";
 import { hashOfCode } from "./comments.ts";
 import { FileIndex } from "./file-index.ts";
 import type { CodeSymbol, Coverage, Edge, WholeGraph } from "./graph.ts";
-import { memoised } from "./link/helpers.ts";
 import { type Link, Linker } from "./link/linker.ts";
 import { Resolver } from "./link/resolver.ts";
 import type { Declared, SourceFile } from "./link/source-file.ts";

@@ -1,10 +1,10 @@
 // Reads a snapshot in Entire graph's format (NDJSON, schema 1.x), whether that program or `tickmark graph` wrote it.
 import { readFileSync, statSync } from "node:fs";
+import { groupBy } from "../../base/collections.ts";
 import { causeOf, TickmarkError } from "../../base/errors.ts";
 import { asList, asNumber, asObject, asString, isObject, type JsonObject, tryParse } from "../../base/json.ts";
 import { clipped } from "../../base/text.ts";
 import type { CodeSymbol, Coverage, Edge, EdgeKind, SymbolKind, WholeGraph } from "./graph.ts";
-import { groupBy } from "./link/helpers.ts";
 import { isNamed, lastPartOf } from "./names.ts";
 
 export interface SnapshotGraph extends WholeGraph {

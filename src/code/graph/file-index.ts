@@ -1,12 +1,12 @@
 // The facts of a tree's files, got only when they are needed: from the cache, or else by parsing.
 import { hash } from "node:crypto";
+import { groupBy, memoised } from "../../base/collections.ts";
 import { parentOf } from "../../base/paths.ts";
 import type { SourceTree } from "../../git/source-tree.ts";
 import { hasGrammar, languageOf, type ParsedLanguage } from "../languages.ts";
 import type { FactCache } from "./cache.ts";
 import { extractFacts } from "./extract/extract.ts";
 import { type FileFacts, keywordsOf } from "./facts.ts";
-import { groupBy, memoised } from "./link/helpers.ts";
 import { type Declared, type Family, familyOf, SourceFile } from "./link/source-file.ts";
 import { spellingOf } from "./spelling.ts";
 import { loadParser, type Parse } from "./syntax/reader.ts";

@@ -24,11 +24,13 @@ export function withDoubts(alarm: Ruling, { requirement, record, touches, ledger
   return alarm;
 }
 
-/** The person stopped the turn and went on to something else, or the record ends in the middle of a plan. */
+/** The turn was left open and the person went on to something else, or the record ends in the middle of a plan. */
 function isCutShort({ turn, source }: Requirement, { unfinished, requests }: WorkRecord): boolean {
   if (!unfinished.includes(turn)) return false;
   const next = requests.find((request) => request.turn > turn);
   return next
-    ? !/^\W*(?:please )?(?:continue|go on|carry on|keep going|proceed|resume)\b/i.test(next.text)
+    ? !/^\W*(?:please )?(?:y(?:es|ep|eah)|go ahead|continue|go on|carry on|keep going|proceed|resume)\b/i.test(
+        next.text,
+      )
     : source === "plan";
 }

@@ -1,4 +1,5 @@
 // Whether a value, a flag or a piece of text stands in a definition, a file or anywhere in the code.
+import type { Touch } from "../record.ts";
 import { lastPart } from "../text/names.ts";
 import { neverWritten } from "./absence.ts";
 import { isProse, isTest, type Mention, seenAt } from "./code-text.ts";
@@ -59,8 +60,11 @@ export function literalPresent(trial: LiteralTrial): Ruling {
   const { spelling, mentions, reach, where } = found;
   const trace = traceOf(spelling, touches, reach);
   const own = mentions.find(({ path }) => surplusIn(path, spelling, trial) > 0);
+  const rewrites = ({ turn, added, path }: Touch) =>
+    turn === trace.removed?.touch.turn && linesWith(spelling, added, path).length > 0;
+  const isTakenOut = trace.removed && !touches.some(rewrites);
   // Once the session's own lines are gone, the same word in older code is no sign of the work.
-  const mention = own ?? (trace.written && trace.removed && !symbol ? undefined : mentions[0]);
+  const mention = own ?? (trace.written && isTakenOut && !symbol ? undefined : mentions[0]);
   if (mention) return ruled("met", `\`${value}\` is in ${where}.`, [seenAt(mention)]);
 
   const edited = [...new Set(touches.map((touch) => touch.path))].filter(inSource);

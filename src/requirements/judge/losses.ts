@@ -1,10 +1,12 @@
 // Whether work that was done and is now gone was dropped, or went because the person wanted it to.
 import { baseName } from "../../base/paths.ts";
 import { clipped } from "../../base/text.ts";
+import type { Touch } from "../record.ts";
 import type { Request } from "../requirement.ts";
 import { subjectOf } from "../subjects.ts";
 import { sentencesOf } from "../text/blocks.ts";
-import { lastPart, wordsOf } from "../text/names.ts";
+import { clausesOf } from "../text/clauses.ts";
+import { lastPart, templateOf, wordsOf } from "../text/names.ts";
 import type { Trial } from "./facts.ts";
 import { type Step, type Trace, touchEvidence } from "./history.ts";
 import { type RequirementCode, type Ruling, ruled, turnAndLine } from "./ruling.ts";
@@ -25,7 +27,7 @@ const MAX_WORDS_OF_ASSENT = 5;
 
 /** `done` is the edit that met the requirement. `what` is the thing in words, such as "The call of `a` in `b`". */
 export function lossOf(trial: Trial, done: Step, { removed, obscured }: Trace, what: string): Ruling {
-  const { requirement, assertion, isCommit, record, code } = trial;
+  const { requirement, assertion, isCommit, code } = trial;
   const [did, undid] = assertion.negated ? ["removed", "put back"] : ["written", "removed"];
   const [first, second] = assertion.negated ? ["- ", "+ "] : ["+ ", "- "];
   const isExchange = obscured?.action === "swept" && /^(?:git |$)/.test(obscured.command ?? "");
@@ -42,11 +44,9 @@ export function lossOf(trial: Trial, done: Step, { removed, obscured }: Trace, w
     if (isCommit) return ruling("not-committed", `, but ${code.tree.description} does not show it`);
     return ruling("lost", `, and ${undid} by something that the record does not show`);
   }
-  const { turn, position, added } = undone.touch;
+  const { turn, added } = undone.touch;
   const ending = ` and ${undid} in turn ${turn}`;
-  const inForce = record.requests.filter(
-    (each) => each.turn === turn && each.line > requirement.line && each.line <= position,
-  );
+  const inForce = requestsBehind(undone.touch, trial);
   for (const request of inForce) {
     const excuse = excuseIn(request, trial);
     if (!excuse) continue;
@@ -60,6 +60,17 @@ export function lossOf(trial: Trial, done: Step, { removed, obscured }: Trace, w
   return isRevision
     ? ruling("done-differently", `${ending}, while the agent was still working on it`)
     : ruling("lost", ending);
+}
+
+/** The later requests that an edit answers. A reply that asks for nothing itself goes on with the turn before. */
+function requestsBehind({ turn, position }: Touch, { record, requirement }: Trial): Request[] {
+  const later = record.requests.filter(({ line }) => line > requirement.line && line <= position);
+  const own = later.filter((request) => request.turn === turn);
+  const standsAlone = own.some(({ text }) =>
+    clausesOf(templateOf(sentencesOf(text.slice(0, 3000))[0] ?? "").text).some(({ asks }) => asks),
+  );
+  const wasAnswered = record.touches.some((touch) => touch.turn === turn - 1);
+  return standsAlone || wasAnswered ? own : later.filter((request) => request.turn >= turn - 1);
 }
 
 /** The sentence by which a request may have meant the loss. A name that the person insisted on takes more to lose. */

@@ -71,7 +71,7 @@ function added(name: Name, { nouns, rest, isHead }: Surroundings, phrase: Phrase
   if (kind === "command") return path ? tentative({ type: "literal_in_body", value: text, path }) : undefined;
   if (kind === "value") {
     if (/^[\d.]+$/.test(text) || !isHead) return undefined;
-    const isExact = /^\S+$/.test(text) && (path !== undefined || IS_SETTING.test(nouns));
+    const isExact = !name.loose && /^\S+$/.test(text) && (path !== undefined || IS_SETTING.test(nouns));
     return (isExact ? firm : tentative)({ type: "literal_in_body", value: text, path });
   }
   const file = path ?? phrase.file;

@@ -59,7 +59,7 @@ function written(phrase: Phrase): Reading[] {
 const EDITS = "update|modify|edit|change|adjust|rewrite|refactor|extend|simplify|clean up|fix|patch|correct";
 const OBJECT = pattern`^(?:${EDITS}|make (?:an? )?(?:edit|change)s? to):? ${ADJECTIVES}(?<list>${LIST})(?!'|:? §v)`;
 const WRITES =
-  /^(?:add|write|put|append|insert|document|mention|note|describe|restore|include|move|extract|implement|create|remove|delete|drop)\b/;
+  /^(?:add|write|put|append|insert|document|mention|note|describe|restore|include|move|extract|implement|create|remove|delete|drop) /;
 const CHANGES = pattern`^(?:${EDITS}|set|replace|rename|handle|use|bump|wrap|register|make|log|improve)\b`;
 
 /** The files that a request is to change. */

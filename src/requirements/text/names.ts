@@ -8,6 +8,8 @@ export interface Name {
   text: string;
   /** Written with brackets, as a function is. */
   callable?: boolean;
+  /** Nothing marks it as code, so it may be a description. */
+  loose?: boolean;
   /** Written with the value that it is to have: `MAX = 5`. */
   value?: string;
 }
@@ -48,7 +50,7 @@ export function templateOf(sentence: string): Template {
     const isSetting =
       /^[a-z]+(?:-[a-z]+)+$/.test(match) &&
       /^ (?:option|flag|setting|key|(?:sub)?command)\b/.test(text.slice(at + match.length));
-    if (isSetting) return `§v${names.push({ kind: "value", text: match }) - 1}`;
+    if (isSetting) return `§v${names.push({ kind: "value", text: match, loose: true }) - 1}`;
     const inQuotes = quoted ?? single;
     const name = ticked ? tickedName(ticked.trim()) : inQuotes ? quotedName(inQuotes) : bareName(match, introduced);
     if (!name) return match.includes("://") ? "link" : match;

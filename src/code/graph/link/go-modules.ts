@@ -1,5 +1,6 @@
+import { memoised } from "../../../base/collections.ts";
 import { baseName, parentOf } from "../../../base/paths.ts";
-import { firstFound, memoised } from "./helpers.ts";
+import { firstFound } from "./helpers.ts";
 import { below, fromWildcards, type Modules } from "./modules.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Declared, SourceFile } from "./source-file.ts";

@@ -1,14 +1,3 @@
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** What `lookUp` gives for the first item for which it gives anything. */
 export function firstFound<T, Found>(items: Iterable<T>, lookUp: (item: T) => Found | undefined): Found | undefined {
   for (const item of items) {
@@ -16,15 +5,6 @@ export function firstFound<T, Found>(items: Iterable<T>, lookUp: (item: T) => Fo
     if (found !== undefined) return found;
   }
   return undefined;
-}
-
-export function memoised<Key, T>(compute: (key: Key) => T): (key: Key) => T {
-  const known = new Map<Key, { value: T }>();
-  return (key) => {
-    const entry = known.get(key) ?? { value: compute(key) };
-    known.set(key, entry);
-    return entry.value;
-  };
 }
 
 /** How many leading folders two paths share. */

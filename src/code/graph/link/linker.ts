@@ -1,8 +1,10 @@
 // Turns uses into edges. Only the files that mention a name are looked at to answer a question about it.
+
+import { groupBy, memoised } from "../../../base/collections.ts";
 import { parentOf } from "../../../base/paths.ts";
 import { type Expression, lastName, MODULE_VALUE, OWN_FOLDER, WHOLE_MODULE } from "../facts.ts";
 import type { Edge, EdgeKind } from "../graph.ts";
-import { groupBy, memoised, nearness } from "./helpers.ts";
+import { nearness } from "./helpers.ts";
 import { NameMatcher } from "./name-matcher.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Declared, Family, SourceFile, Use } from "./source-file.ts";

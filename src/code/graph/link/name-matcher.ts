@@ -1,6 +1,8 @@
 // Guesses, by name alone, where a use leads when no import, scope or type says.
+
+import { groupBy, memoised } from "../../../base/collections.ts";
 import { lastName, STEP } from "../facts.ts";
-import { groupBy, memoised, nearness } from "./helpers.ts";
+import { nearness } from "./helpers.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Declared, Family, SourceFile, Use } from "./source-file.ts";
 

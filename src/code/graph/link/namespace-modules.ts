@@ -1,6 +1,8 @@
 // Java, C# and Ruby, where a definition is found by its full name, in whatever file it is.
+
+import { groupBy, memoised } from "../../../base/collections.ts";
 import { GLOBAL_USING } from "../facts.ts";
-import { firstFound, groupBy, memoised } from "./helpers.ts";
+import { firstFound } from "./helpers.ts";
 import { fromWildcards, type Modules } from "./modules.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Declared, Family } from "./source-file.ts";

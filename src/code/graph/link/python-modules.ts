@@ -1,5 +1,6 @@
+import { groupBy, memoised } from "../../../base/collections.ts";
 import { baseName, parentOf } from "../../../base/paths.ts";
-import { firstFound, foldersAbove, groupBy, memoised, nearness } from "./helpers.ts";
+import { firstFound, foldersAbove, nearness } from "./helpers.ts";
 import { below, definedOrImported, type Modules } from "./modules.ts";
 import type { Resolver } from "./resolver.ts";
 import { FOREIGN_VALUE, UNKNOWN_VALUE, type Value } from "./values.ts";

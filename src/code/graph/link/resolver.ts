@@ -1,9 +1,11 @@
 // Works out what an expression stands for, by following definitions, types and imports.
+
+import { memoised } from "../../../base/collections.ts";
 import { wordSet } from "../../../base/text.ts";
 import { type Expression, FOREIGN, GLOBAL, MODULE_VALUE, STEP } from "../facts.ts";
 import type { FileIndex } from "../file-index.ts";
 import { goModules } from "./go-modules.ts";
-import { firstFound, memoised } from "./helpers.ts";
+import { firstFound } from "./helpers.ts";
 import type { Modules } from "./modules.ts";
 import { namespaceModules } from "./namespace-modules.ts";
 import { pythonModules } from "./python-modules.ts";

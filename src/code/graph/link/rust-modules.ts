@@ -1,5 +1,6 @@
+import { memoised } from "../../../base/collections.ts";
 import { baseName, parentOf } from "../../../base/paths.ts";
-import { firstFound, foldersAbove, memoised } from "./helpers.ts";
+import { firstFound, foldersAbove } from "./helpers.ts";
 import { below, definedOrImported, type Modules, ownedBy } from "./modules.ts";
 import type { Resolver } from "./resolver.ts";
 import { FOREIGN_VALUE, UNKNOWN_VALUE, type Value } from "./values.ts";

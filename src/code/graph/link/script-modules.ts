@@ -1,6 +1,6 @@
+import { memoised } from "../../../base/collections.ts";
 import { baseName, parentOf } from "../../../base/paths.ts";
 import { MODULE_VALUE, wordsOf } from "../facts.ts";
-import { memoised } from "./helpers.ts";
 import { fromWildcards, type Modules, ownedBy } from "./modules.ts";
 import type { Resolver } from "./resolver.ts";
 import { ScriptPaths } from "./script-paths.ts";

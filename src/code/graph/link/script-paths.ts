@@ -1,10 +1,11 @@
 // Which file a TypeScript or JavaScript import names: by path, by `tsconfig.json`, or as a package of the workspace.
 import { isBuiltin } from "node:module";
 import { parse } from "jsonc-parser";
+import { groupBy, memoised } from "../../../base/collections.ts";
 import { asList, asObject, asString, isObject, type JsonObject } from "../../../base/json.ts";
 import { baseName, parentOf } from "../../../base/paths.ts";
 import type { FileIndex } from "../file-index.ts";
-import { firstFound, foldersAbove, groupBy, memoised, nearness } from "./helpers.ts";
+import { firstFound, foldersAbove, nearness } from "./helpers.ts";
 import { below } from "./modules.ts";
 
 const ENDINGS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts"];

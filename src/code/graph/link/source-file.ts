@@ -1,8 +1,9 @@
 // A file's facts, in the form that linking needs.
+
+import { groupBy } from "../../../base/collections.ts";
 import type { ParsedLanguage } from "../../languages.ts";
 import { type Definition, type Expression, type FileFacts, lastName, NUMBERS_PER_USE, USE_KINDS } from "../facts.ts";
 import type { CodeSymbol, EdgeKind } from "../graph.ts";
-import { groupBy } from "./helpers.ts";
 import type { Value } from "./values.ts";
 
 const SEARCHES_BEFORE_INDEXING = 4;
