@@ -23,21 +23,25 @@ export interface GitResult {
 export class Git {
   #filters: (readonly [string, string])[] | undefined;
 
-  constructor(readonly directory: string) {}
+  /** `environment` adds variables, such as one that names another index. */
+  constructor(
+    readonly directory: string,
+    private readonly environment: NodeJS.ProcessEnv = {},
+  ) {}
 
   /** For commands that read only objects and refs. */
-  run(args: readonly string[], input?: string): GitResult {
+  run(args: readonly string[], input?: string | Buffer): GitResult {
     return this.#spawn(args, SAFE_SETTINGS, input);
   }
 
   /** For commands that look at the working tree, where git would run the repository's content filters. */
-  runOnTree(args: readonly string[]): GitResult {
+  runOnTree(args: readonly string[], input?: string | Buffer): GitResult {
     this.#filters ??= this.run(["config", "--name-only", "-z", "--get-regexp", "^filter\\."])
       .stdout.toString()
       .split("\0")
       .filter(Boolean)
       .map((key) => [key, key.endsWith(".required") ? "false" : ""]);
-    return this.#spawn(args, [...SAFE_SETTINGS, ...this.#filters]);
+    return this.#spawn(args, [...SAFE_SETTINGS, ...this.#filters], input);
   }
 
   /** The trimmed output, or undefined when git fails. */
@@ -46,9 +50,14 @@ export class Git {
     return ok ? stdout.toString().trim() : undefined;
   }
 
-  #spawn(args: readonly string[], settings: readonly (readonly [string, string])[], input?: string): GitResult {
+  #spawn(
+    args: readonly string[],
+    settings: readonly (readonly [string, string])[],
+    input?: string | Buffer,
+  ): GitResult {
     const env: NodeJS.ProcessEnv = {
       ...process.env,
+      ...this.environment,
       LC_ALL: "C",
       GIT_OPTIONAL_LOCKS: "0",
       GIT_NO_LAZY_FETCH: "1",
