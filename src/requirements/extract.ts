@@ -1,7 +1,7 @@
 // Requests in, requirements out, by rules alone.
 
 import { baseName } from "../base/paths.ts";
-import { impliedBy } from "./implied.ts";
+import { answersTo, impliedBy } from "./implied.ts";
 import type { WorkRecord } from "./record.ts";
 import { type Passage, RequestReader, type Topic } from "./request-reader.ts";
 import type { Request, Requirement } from "./requirement.ts";
@@ -29,7 +29,7 @@ export function extractRequirements({
     if (topic.name === inherited || request.plan) topic.name = undefined;
     const source = request.plan ? "plan" : "prompt";
     const stated = rowsOf(passages, request, source);
-    const answers = touches.filter(({ turn, position }) => turn === request.turn && position >= request.line);
+    const answers = answersTo(request, touches);
     const implied = answers.length
       ? passages.map((passage) => ({ ...passage, readings: impliedBy(passage, answers) }))
       : [];

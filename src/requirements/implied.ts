@@ -1,5 +1,5 @@
-// People seldom say "add X". They say that X is missing, or how nice X would be. When the turn's edits then bring in the
-// very name that they used, that was the request. Such a row cannot show that something was never done, but it can
+// People seldom say "add X". They say that X is missing, or how nice X would be. When the edits that answer them bring in
+// the very name that they used, that was the request. Such a row cannot show that something was never done, but it can
 // show that it was later undone.
 import { baseName } from "../base/paths.ts";
 import { isProse, isTest } from "./judge/code-text.ts";
@@ -7,37 +7,58 @@ import { traceOf } from "./judge/history.ts";
 import { asDefinition, asUse, asValue } from "./judge/spelling.ts";
 import type { Touch } from "./record.ts";
 import type { Passage } from "./request-reader.ts";
-import type { Assertion } from "./requirement.ts";
+import type { Assertion, Request } from "./requirement.ts";
 import type { Reading } from "./rules/rule.ts";
 import { isMeant } from "./subjects.ts";
 import { lastPart, type Name } from "./text/names.ts";
 
 const COMPLAINS =
-  /\b(?:unused|not used|never (?:used|called|read)|dead|duplicat\w*|redundant|unnecessar\w*|obsolete|leftover|yagni|complexity|remov\w*|delet\w*|inline|replace|instead of|rid of)\b/;
-const USES = /\b(?:us(?:e|ing)|call(?:ing)?(?! it)|defer|uncomment|with|to|import|→) (?:\w+ ){0,2}$/;
+  /\b(?:unused|not used|never (?:used|called|read)|dead|duplicat\w*|redundant|unnecessar\w*|obsolete|leftover|yagni|complexity|remov\w*|delet\w*|inline|replace|instead of|rid of|change (?:this|that|it))\b/;
 const FORBIDS = /^\W*(?:please )?(?:don'?t|do not|never|stop|avoid|why)\b|\b(?:must|should)(?: not|n't)\b/;
+const USES = /\b(?:us(?:e|ing)|call(?:ing)?(?! it)|defer|uncomment|with|to|import|add|return|like|→) (?:\w+ ){0,2}$/;
+/** Words that are joined as only code joins them: `archive-migration`, `.bashrc`, `runtime.Caller`. */
+const JOINED = /(?<![\w./@-])(?:\.[a-z][\w-]{3,}|[A-Za-z]\w*(?:[-./@]\w{2,})+|[a-z]{3,}\/(?!\S))/g;
 const MIN_VALUE = 4;
+/** A request may be talked over for this many turns before it is carried out. */
+const MAX_DELAY = 3;
+
+const inSource = (path: string) => !isProse(path) && !isTest(path);
+
+/** The edits of the request's turn or, if that made none, of the next that did. */
+export function answersTo({ turn, line }: Request, touches: readonly Touch[]): Touch[] {
+  const later = touches.filter((touch) => touch.position >= line && touch.turn <= turn + MAX_DELAY);
+  const first = later.find(({ path }) => !path.includes("/plans/"))?.turn;
+  return later.filter((touch) => touch.turn === first);
+}
 
 export function impliedBy({ template, asks, quote }: Passage, answers: readonly Touch[]): Reading[] {
   if (!template || FORBIDS.test(template.text)) return [];
-  const readings = template.names.flatMap((name, index): Reading[] => {
-    const assertion =
-      (name.kind === "path" && asks && changedFile(name, answers)) || inCode(name, template.text, answers);
+  const implied = (assertion: Assertion | undefined, isUse = false): Reading[] =>
+    assertion ? [{ assertion, tentative: true, implied: isUse && !assertion.negated ? "use" : "name" }] : [];
+  const complains = COMPLAINS.test(template.text);
+  const named = template.names.flatMap((name, index) => {
     const before = template.text.split(new RegExp(`§\\w${index}\\b`), 1)[0] ?? "";
     // "Using X" asks for a use of X, however many there are already.
-    const isStated = assertion?.type === "literal_in_body" && !assertion.negated && USES.test(before);
-    return assertion ? [{ assertion, tentative: true, implied: isStated ? "use" : "name" }] : [];
+    const isUse = USES.test(before) || /\bshould be (?:added|used)\b/.test(template.text);
+    const whole =
+      (name.kind === "path" && asks && changedFile(name, answers)) ||
+      (name.kind === "symbol" && definition(name, template.text, answers));
+    return whole ? implied(whole) : implied(literal(name.text, complains, answers), isUse);
   });
+  const joined = (quote.match(JOINED) ?? []).filter((word) => !template.names.some(({ text }) => text.includes(word)));
   const documents = asks ? answers.filter(({ path }) => isProse(path) && isNamedIn(quote, path)) : [];
-  for (const { path } of documents)
-    readings.push({ assertion: { type: "file_changed", path: baseName(path) }, tentative: true, implied: "name" });
-  return readings;
+  return [
+    ...named,
+    ...joined.flatMap((word) =>
+      implied(literal(word, complains, answers), USES.test(quote.slice(0, quote.indexOf(word)).toLowerCase())),
+    ),
+    ...documents.flatMap(({ path }) => implied({ type: "file_changed", path: baseName(path) })),
+  ];
 }
 
 function changedFile({ text: path }: Name, answers: readonly Touch[]): Assertion | undefined {
-  return answers.some((touch) => touch.action !== "deleted" && isMeant(touch.path, path))
-    ? { type: "file_changed", path }
-    : undefined;
+  const isChanged = answers.some((touch) => touch.action !== "deleted" && isMeant(touch.path, path));
+  return isChanged ? { type: "file_changed", path } : undefined;
 }
 
 /** "Update the release notes" names RELEASE_NOTES.md. */
@@ -47,23 +68,25 @@ function isNamedIn(quote: string, path: string): boolean {
   return stem.length > 5 && letters(quote).includes(stem);
 }
 
-function inCode({ kind, text }: Name, sentence: string, answers: readonly Touch[]): Assertion | undefined {
-  const inSource = (path: string) => !isProse(path) && !isTest(path);
-  if (kind !== "symbol") {
-    if (text.length < MIN_VALUE || !/[a-z]/i.test(text) || kind === "command") return undefined;
-    const { written, removed } = traceOf(asValue(text), answers, inSource);
-    if (written && !removed) return { type: "literal_in_body", value: text };
-    return removed && !written && COMPLAINS.test(sentence)
-      ? { type: "literal_in_body", value: text, negated: true }
-      : undefined;
+function definition({ text }: Name, sentence: string, answers: readonly Touch[]): Assertion | undefined {
+  const symbol = lastPart(text);
+  const { written, removed } = traceOf(asDefinition(symbol), answers);
+  if (written && !removed) return { type: "symbol_exists", symbol };
+  if (removed && !written && COMPLAINS.test(sentence))
+    return { type: "symbol_exists", symbol, path: baseName(removed.touch.path), negated: true };
+  const isTested = /\btests?\b|coverage/.test(sentence) && traceOf(asUse(symbol), answers, isTest).written;
+  return isTested ? { type: "test_references", symbol: text } : undefined;
+}
+
+function literal(text: string, complains: boolean, answers: readonly Touch[]): Assertion | undefined {
+  // A message is often quoted with a placeholder or an example in it.
+  const fixed = text.split(/<[^>]*>|\{[^}]*\}|%\w|\.\.\.|(?<=:) .*/).map((part) => part.trim());
+  for (const value of new Set([text, ...fixed.filter((part) => part.includes(" "))])) {
+    if (value.length < MIN_VALUE || !/[a-z]/i.test(value)) continue;
+    const { written, removed } = traceOf(asValue(value), answers, inSource);
+    if (written && !removed) return { type: "literal_in_body", value };
+    if (removed && !written && complains)
+      return { type: "literal_in_body", value, path: baseName(removed.touch.path), negated: true };
   }
-  const name = lastPart(text);
-  const defined = traceOf(asDefinition(name), answers);
-  if (defined.written && !defined.removed) return { type: "symbol_exists", symbol: name };
-  if (defined.removed && !defined.written && COMPLAINS.test(sentence))
-    return { type: "symbol_exists", symbol: name, negated: true };
-  if (/\btests?\b|coverage/.test(sentence) && traceOf(asUse(name), answers, isTest).written)
-    return { type: "test_references", symbol: text };
-  const { written, removed } = traceOf(asValue(text), answers, inSource);
-  return written && !removed ? { type: "literal_in_body", value: text } : undefined;
+  return undefined;
 }

@@ -79,7 +79,9 @@ export function listedFiles(block: Block, template: Template, section: Section):
 /** The file's cell first, whichever column it is in. */
 function rowText(row: string): string {
   const cells = row.split("|").map((cell) => cell.trim());
-  const file = cells.findIndex((cell) => cell.startsWith("§p"));
+  const file = cells.findIndex(
+    (cell, index) => cell.startsWith("§p") || (index === 1 && /^§v\d+$/.test(cell) && !row.includes("§p")),
+  );
   if (file < 0 || file > 3) return "";
   return [cells[file], ...cells.filter((cell, index) => index !== file && /[a-z]{2}/.test(cell))].join(" | ");
 }
@@ -115,12 +117,13 @@ export function codeReadings({ text, label = "" }: Block, section: Section): Pas
   });
 }
 
-/** An item or row that begins with a name, under "Add these helpers:" or in the section of a new file. */
-export function introducedName({ parent }: Block, { text, names: [name] }: Template): Reading[] {
-  if (name?.kind !== "symbol" || !parent || !/^(?:\| |(?:§v\d+|\d+)[a-z]?\. )?§\w\d+(?:$| ?[(:—–→|/-])/.test(text))
-    return [];
-  if (/^\W*(?:remove|delete|drop)\b[^`]*:\W*$/i.test(sentencesOf(parent.text).at(-1) ?? ""))
-    return [tentative({ type: "symbol_exists", symbol: name.text, negated: true })];
+/** An item or row that begins with names, under "Add these helpers:" or in the section of a new file. */
+export function introducedNames({ parent }: Block, template: Template): Reading[] {
+  const list = /^(?:\| |(?:§v\d+|\d+)[a-z]?\. )?(§s\d+(?:(?: \/|,) §s\d+)*)(?:$| ?[(:—–→|-])/.exec(template.text)?.[1];
+  if (!list || !parent) return [];
+  const negated = /^\W*(?:remove|delete|drop)\b[^`]*:\W*$/i.test(sentencesOf(parent.text).at(-1) ?? "") || undefined;
   const isNew = [parent, parent.parent].some((above) => /\b(?:add|new|create|implement)\b/i.test(above?.text ?? ""));
-  return isNew || /^Test[A-Z]|^test_/.test(name.text) ? [tentative({ type: "symbol_exists", symbol: name.text })] : [];
+  return namesIn(list, template)
+    .filter(({ text }) => negated || isNew || /^Test[A-Z]|^test_/.test(text))
+    .map(({ text }) => tentative({ type: "symbol_exists", symbol: text, negated }));
 }

@@ -1,5 +1,5 @@
 // Reads one request, block by block, into passages and what each asks for.
-import { codeReadings, introducedName, listedFiles, type Section, sectionOf, verificationCommands } from "./plans.ts";
+import { codeReadings, introducedNames, listedFiles, type Section, sectionOf, verificationCommands } from "./plans.ts";
 import type { Request } from "./requirement.ts";
 import { readPhrase } from "./rules/index.ts";
 import type { Reading } from "./rules/rule.ts";
@@ -74,7 +74,7 @@ export class RequestReader {
       const { readings: stated, asks } = this.#stated(block, template);
       // Steps for trying the program out create and delete things that are no part of the work.
       const kept = verifies ? stated.filter(({ assertion }) => assertion.type === "test_references") : stated;
-      const introduced = index === 0 && !stated.length && section === "work" ? introducedName(block, template) : [];
+      const introduced = index === 0 && !stated.length && section === "work" ? introducedNames(block, template) : [];
       const readings = [...listed, ...kept, ...introduced];
       const isOpen = !readings.length && (asks || (verifies && block.kind === "item")) && this.#isStep(block, index);
       return { quote, readings: isOpen ? [UNVERIFIABLE] : readings, template: verifies ? undefined : template, asks };

@@ -163,7 +163,10 @@ it("takes a graph snapshot in place of its own", () => {
   const session = story(FILES, "Call `add_tax` from `total`.", addTax);
   const snapshot = saved(tickmark(["graph", "snapshot"], { cwd: session.directory }).stdout, "graph.ndjson");
   expect(verdicts(json(session, "requirements", "--graph", snapshot))).toEqual(["partial"]);
-  const empty = saved(readFileSync(snapshot, "utf8").split("\n", 1)[0], "graph.ndjson");
+  const empty = saved(
+    readFileSync(snapshot, "utf8").replace(/^.*"record_type":"(?:file|symbol|relation)".*\n/gm, ""),
+    "graph.ndjson",
+  );
   expect(verdicts(json(session, "requirements", "--graph", empty))).toEqual(["unverified"]);
 });
 

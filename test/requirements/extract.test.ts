@@ -81,6 +81,8 @@ describe("typed requests", () => {
     ["rename util.py to helpers.py", ["file_exists helpers.py", "!file_exists util.py"]],
     ["Move `clamp` to src/math.ts.", ["symbol_exists clamp src/math.ts"]],
     ["Run `npm test && npm run lint`.", ["command_run npm test", "command_run npm run lint"]],
+    ["Then run npm run lint and pytest.", ["command_run npm run lint", "command_run pytest"]],
+    ["Add tests for the date handling (parseDate).", ["test_references parseDate"]],
     ["Don't touch src/auth.ts.", ["file_untouched src/auth.ts"]],
     ["Do not modify anything in `vendor/`.", ["file_untouched vendor/"]],
     ["Don't edit a.py or b.py.", ["file_untouched a.py", "file_untouched b.py"]],

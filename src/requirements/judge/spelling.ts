@@ -58,7 +58,7 @@ export function asDefinition(name: string): Spelling {
     [
       `\\b(?:${DEFINERS}) +(?:mut |self\\.)?${word}(?![\\w$])`,
       `^\\s*(?:(?!return|await|new|else|if|throw|yield|go |defer)[\\w<>[\\],.?*&]+ +){0,5}${word} *\\([^()]*\\)[\\w\\s:<>[\\],.|]*\\{\\s*$`,
-      `^\\s*${word} *(?::[^=]+)?=[^=]`,
+      `^\\s*${word} *(?::[^=]*)?=[^=]`,
       `^\\s*${word} +[*[\\]\\w.]+(?: +[\`=].*)?$`,
     ].join("|"),
   );

@@ -22,7 +22,6 @@ export const pattern = (parts: TemplateStringsArray, ...pieces: string[]): RegEx
 
 export const NAME = String.raw`§\w\d+`;
 export const SYMBOL = String.raw`§s\d+`;
-export const PATH = String.raw`§p\d+`;
 export const PLACE = String.raw`§[sp]\d+`;
 const AND = String.raw`(?:,? (?:and|or|&|\+) |, | ?/ ?)(?:the |an? )?`;
 export const LIST = `${NAME}(?:${AND}${NAME})*`;

@@ -48,10 +48,11 @@ export const calls: Rule = (phrase) => {
 
 const TESTS = pattern`^(?:add|write|create|include|implement|extend|new) ${ADJECTIVES}(?:tests?|specs?|coverage)(?: cases?| coverage)?(?: (?:in|to) §p\d+)?:? (?:for|of|on|covering|around|(?:that|which|to) (?:cover|exercise|call|check|test)s?) ${ADJECTIVES}(?<list>${LIST}|it|this|them|that|the (?:new )?${DEFINITION})(?![\w'])`;
 const COVER = pattern`^(?:cover|unit[- ]test) ${ADJECTIVES}(?<list>${LIST}|it)(?!\w)`;
+const SUITE = pattern`^(?:the )?tests?(?: suite)? (?:for|of) (?<list>${LIST}) (?:should|must|needs? to) (?:include|cover|check)`;
 const BARE_TESTS = /^(?:add|write|include) (?:an? |some )?(?:unit )?tests?(?: too| as well)?$/;
 
 export const tests: Rule = (phrase) => {
-  const list = (TESTS.exec(phrase.text) ?? COVER.exec(phrase.text))?.groups?.list;
+  const list = (TESTS.exec(phrase.text) ?? COVER.exec(phrase.text) ?? SUITE.exec(phrase.text))?.groups?.list;
   if (!list && !BARE_TESTS.test(phrase.text)) return [];
   const named = list?.includes("§") ? namesIn(list, phrase) : [phrase.topic];
   const readings = named.flatMap((name) =>

@@ -28,7 +28,7 @@ const WEAK_VERBS = wordSet(
 );
 
 const OPENER =
-  /^(?:[^\p{L}§]+|(?:ok(?:ay)?|yes|yeah|yep|no|nope|sure|great|good|nice|cool|thanks|alright|right|hmm+|oh|well|wait|sorry|btw|actually|first(?:ly)?|second|next|finally|lastly|one more thing|on second thoughts?|change of plans?)(?:[,.!:]| -| —|(?= (?!changes?\b|new\b|more\b|need\b|longer\b|other\b|extra\b|add\w+ )))|(?:and|but|so|also|now|then|just|simply|please|pls|additionally|instead|always|definitely|again|only|similarly|while you(?:'re| are) (?:at it|there))\b|(?:step|phase|task|fix|part|change) §v\d+[a-z]?[:.]|(?:§v\d+|\d+[a-z])[.:)]|[a-z]\))\s*/u;
+  /^(?:[^\p{L}§]+|(?:ok(?:ay)?|yes|yeah|yep|no|nope|sure|great|good|nice|cool|thanks|alright|right|hmm+|oh|well|wait|sorry|btw|actually|first(?:ly)?|second|next|finally|lastly|one more thing|on second thoughts?|change of plans?)(?:[,.!:]| -| —|(?= (?!changes?\b|new\b|more\b|need\b|longer\b|other\b|extra\b|add\w+ )))|(?:and|but|so|also|now|then|just|simply|please|pls|additionally|instead|always|definitely|completely|fully|quickly|again|only|similarly|while you(?:'re| are) (?:at it|there))\b|(?:step|phase|task|fix|part|change) §v\d+[a-z]?[:.]|(?:§v\d+|\d+[a-z])[.:)]|[a-z]\))\s*/u;
 const COURTESY =
   /^(?:(?:can|could|would|will) (?:you|we|u)|let'?s|let us|(?:i|we)(?:'d| would)? (?:want|like|need)(?: you| us)? to|(?:we|you)(?:'ll| will)? (?:also )?(?:should|must|need to|have to|can|will)|needs? to|(?:make|be) sure (?:to|you|we)|remember to|don't forget to|go ahead and|help me(?: to)?|your (?:task|job) is to|time to|try to)\s+/;
 const SUGGESTION =
@@ -39,7 +39,7 @@ const CONDITION = /^(?:if|when|once|unless|in case|after|before|for|while|since|
 const PLACE_FIRST =
   /^(?:in|inside|within|from) ((?:the )?§[sp]\d+(?: (?!we|it|there)\w+)??(?: in §p\d+)?) ?[,:]? (?=(?:add|call|remove|delete|use|set|change|replace|rename|update|create|make|please) )(.+)/;
 const WISH =
-  /\b(?:should(?:n't)?|must(?:n't)?|needs? to|has to|have to|ought to)\b|^(?:i|we)(?:'d| would)? (?:want|need|like) (?!to (?:know|understand|see))/;
+  /\b(?:should(?:n't)?|must(?:n't)?|needs? to|has to|have to|ought to)\b|\b(?:i|we)(?:'d| would)? (?:want|need|like) (?!to (?:know|understand|see))/;
 const QUESTION =
   /^(?:why|what|how|when|where|which|who|is|are|was|were|does|did|do (?:we|you|i)|has|have (?:we|you)|would it|wouldn't|isn't|should i)\b/;
 
@@ -79,6 +79,7 @@ function withoutAsides(template: string): string {
   return template
     .replace(/ ?\((?:in )?(§p\d+)[^()§]{0,30}\)/g, " in $1")
     .replace(/(?<=^(?:add|remove|delete|drop)\b[^§(]{1,50}s) \((§\w\d+(?:,? (?:and )?§\w\d+)*)\)/, " $1")
+    .replace(/(?<=\b(?:tests?|coverage) for )[^§(]{1,60} \((§s\d+)\)/, "$1")
     .replace(/ ?\([^()]*\)/g, "")
     .replace(/,? (?:at |on |around |near |from )?~?lines? ~?(?:§v\d+|\d)[\d–-]*/g, "")
     .replace(

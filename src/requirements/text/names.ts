@@ -40,7 +40,7 @@ const IDENTIFIER = /^[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*/;
 const TYPE_AFTER = /^(?:\??: *[\w[\]<>|., "'-]+| +[*[\]\w.]*(?:string|bool|int\d*|float\d+|error|[A-Z]\w*)\b\S*)$/;
 
 const CANDIDATE =
-  /`([^`\n]{1,300})`|https?:\/\/\S+|["“]([^"“”\n]{1,200})["”]|(?<![\w`])'([^'\n]{1,80})'(?!\w)|(?<![\w-])--[a-z][\w-]+|(?<![\w/])[@~]?[\w./$*-]*[\w/](?:\([^()\n]{0,80}\))?(?::~?\d+(?:[-–,:]\d+)*)?/g;
+  /`([^`\n]{1,300})`|https?:\/\/\S+|\b(?:(?:npm|pnpm|yarn|bun|mise) (?:run [a-z][\w:-]*\w|test|lint|build|typecheck)|(?:cargo|go|dotnet) (?:test|vet|clippy)(?: \.\/\S*\.\.\.)?|pytest(?![\w.-]*\w))(?!\w)|["“]([^"“”\n]{1,200})["”]|(?<![\w`])'([^'\n]{1,80})'(?!\w)|(?<![\w-])--[a-z][\w-]+|(?<![\w/])[@~]?[\w./$*-]*[\w/](?:\([^()\n]{0,80}\))?(?::~?\d+(?:[-–,:]\d+)*)?/g;
 
 export function templateOf(sentence: string): Template {
   const names: Name[] = [];
@@ -122,6 +122,7 @@ function quotedName(text: string): Name {
 
 function bareName(word: string, introduced: boolean): Name | undefined {
   if (word.includes("://")) return undefined;
+  if (isCommand(word) && (word.includes(" ") || word === "pytest")) return { kind: "command", text: word };
   if (word.startsWith("--")) return { kind: "flag", text: word };
   if (/^\d+(?:[._]\d+)*$/.test(word)) return { kind: "value", text: word };
   const path = /[./A-Z]/.test(word) ? pathIn(word, false) : undefined;
