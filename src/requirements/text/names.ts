@@ -39,12 +39,17 @@ const DECLARED =
 const IDENTIFIER = /^[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*/;
 const TYPE_AFTER = /^(?:\??: *[\w[\]<>|., "'-]+| +[*[\]\w.]*(?:string|bool|int\d*|float\d+|error|[A-Z]\w*)\b\S*)$/;
 
+/** Editors insert a file as a Markdown link. */
+const FILE_LINK = /\[[^[\]\n]{1,200}\]\(([\w./@-]{1,300}\.\w+)(?:[:#]L?[\d-]+)?\)/g;
 const CANDIDATE =
   /`([^`\n]{1,300})`|https?:\/\/\S+|\b(?:(?:npm|pnpm|yarn|bun|mise) (?:run [a-z][\w:-]*\w|test|lint|build|typecheck)|(?:cargo|go|dotnet) (?:test|vet|clippy)(?: \.\/\S*\.\.\.)?|pytest(?![\w.-]*\w))(?!\w)|["“]([^"“”\n]{1,200})["”]|(?<![\w`])'([^'\n]{1,80})'(?!\w)|(?<![\w-])--[a-z][\w-]+|(?<![\w/])[@~]?[\w./$*-]*[\w/](?:\([^()\n]{0,80}\))?(?::~?\d+(?:[-–,:]\d+)*)?/g;
 
 export function templateOf(sentence: string): Template {
   const names: Name[] = [];
-  const text = sentence.replaceAll("§", "").replace(/\*\*(?!\/)/g, "");
+  const text = sentence
+    .replaceAll("§", "")
+    .replace(/\*\*(?!\/)/g, "")
+    .replace(FILE_LINK, "`$1`");
   const marked = text.replace(CANDIDATE, (match, ticked?: string, quoted?: string, single?: string, at = 0) => {
     const introduced = /\b(?:called|named) $/.test(text.slice(Math.max(at - 7, 0), at));
     const isSetting =
