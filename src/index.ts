@@ -19,6 +19,23 @@ export { TickmarkError } from "./base/errors.ts";
 export type { ClaimKind } from "./claims/claim.ts";
 export { findLatestSession } from "./clients/discovery.ts";
 export { readSession } from "./clients/read-session.ts";
+export type {
+  ActionData,
+  AnchorData,
+  Bindings,
+  ErrorData,
+  Match,
+  ReceiptEvent,
+  ReconciliationData,
+  VerifiedData,
+} from "./receipts/format/events.ts";
+export { hashOf } from "./receipts/node-crypto.ts";
+export type { OutsideCheck, ReceiptFinding, Verification, VerifyOptions } from "./receipts/verify/result.ts";
+export { verifyReceipt } from "./receipts/verify-receipt.ts";
+export type { Batch, ReceiptOptions } from "./receipts/write/batch.ts";
+export { type SigningKey, signingKey } from "./receipts/write/key.ts";
+export type { ClaimInput } from "./receipts/write/recorder.ts";
+export { openReceipt, type ReceiptWriter } from "./receipts/write/writer.ts";
 export type { Assertion, Requirement } from "./requirements/requirement.ts";
 export type { CheckKind } from "./session/check-kind.ts";
 export type { Session, SessionEvent } from "./session/events.ts";

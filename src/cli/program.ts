@@ -8,6 +8,7 @@ import { addHistoryCommand } from "./history-command.ts";
 import { addHookCommands } from "./hook-commands.ts";
 import { withModel } from "./model-options.ts";
 import { type Action, withCode, withOutput, withSession } from "./options.ts";
+import { addReceiptCommands } from "./receipt-commands.ts";
 
 const EXAMPLES = `
 Examples:
@@ -65,6 +66,7 @@ export async function runProgram(args: readonly string[], packageRoot: string): 
   addHookCommands(program, action, packageRoot);
   addHistoryCommand(program, action);
   addGraphCommands(program, action);
+  addReceiptCommands(program, action);
 
   withOutput(program.command("diff").description("look for weakened tests in a git range or the working tree"))
     .argument("[base]", "a revision to compare the working tree with, or A..B (default: HEAD)")

@@ -73,7 +73,7 @@ export class Page {
       ...this.#quoted(row.quote),
       ...this.#indented(row.reason),
       ...this.#evidence(row.evidence),
-      ...this.#next(row.verdict === "unverified" ? undefined : row.next),
+      ...this.next(row.verdict === "unverified" ? undefined : row.next),
     ];
   }
 
@@ -95,7 +95,7 @@ export class Page {
       ...this.#quoted(claim.quote),
       ...(tone === "good" && claim.evidence.length ? [] : this.#indented(claim.reason)),
       ...this.#evidence(claim.evidence),
-      ...this.#next(claim.next),
+      ...this.next(claim.next),
     ];
   }
 
@@ -105,7 +105,7 @@ export class Page {
       this.#heading(severity === "warning" && !muted ? "caution" : "quiet", severity, [rule, muted], id),
       ...this.#indented(path === "." ? finding.summary : `${path}${line ? `:${line}` : ""}: ${finding.summary}`),
       ...this.#evidence(finding.evidence),
-      ...this.#next(finding.next),
+      ...this.next(finding.next),
     ];
   }
 
@@ -162,7 +162,7 @@ export class Page {
     });
   }
 
-  #next(step: string | undefined): string[] {
+  next(step: string | undefined): string[] {
     return step
       ? wrap(step, this.style.width - 4).map(
           (line, index) => `  ${index ? " " : this.style.paint("cyan", "→")} ${line}`,

@@ -1,0 +1,55 @@
+import { type Command, Option } from "commander";
+import type { OutsideCheck } from "../receipts/verify/result.ts";
+import type { Action } from "./options.ts";
+
+/** An option of `receipt verify` that compares the chain with something outside it. */
+interface OutsideOption {
+  flags: string;
+  description: string;
+  /** Runs only if the option is given. `value` is undefined when it has none. */
+  prepare(value: string | undefined, context: { file: string; repo?: string }): Promise<OutsideCheck>;
+}
+
+const OUTSIDE_OPTIONS: readonly OutsideOption[] = [
+  { flags: "--head <hash>", description: "a head that you know from elsewhere", prepare: async (head) => ({ head }) },
+];
+
+function addVerifyCommand(receipt: Command, action: Action): void {
+  const outside = OUTSIDE_OPTIONS.map(({ flags, description, prepare }) => ({
+    option: new Option(flags, description),
+    prepare,
+  }));
+  const verify = receipt
+    .command("verify")
+    .description("check a receipt's hashes, seals and claims")
+    .argument("<file>", "a receipt, or - for standard input")
+    .option("--key <key>", "the public key that must have sealed it, or a file that holds the key");
+  for (const { option } of outside) verify.addOption(option);
+  verify
+    .option("--repo <dir>", "the project's folder (default: this one)")
+    .option("--json", "print JSON")
+    .option("-v, --verbose", "show every finding, and the parts of the trust score")
+    .option("--color", "use colour even without a terminal")
+    .option("--no-color", "use no colour")
+    .action(
+      action(async (file, flags) => {
+        const checks: OutsideCheck[] = [];
+        for (const { option, prepare } of outside) {
+          const value = flags[option.attributeName()];
+          if (value !== undefined)
+            checks.push(await prepare(value === true ? undefined : value, { file, repo: flags.repo }));
+        }
+        return (await import("./receipt-verify.ts")).verify(file, checks, flags);
+      }),
+    );
+}
+
+export function addReceiptCommands(program: Command, action: Action): void {
+  const receipt = program.command("receipt").description("make and check tamper-evident records of an agent's work");
+  addVerifyCommand(receipt, action);
+  receipt
+    .command("key")
+    .description("print the public key that checks your seals")
+    .option("--json", "print JSON")
+    .action(action(async (flags) => (await import("./receipt-key.ts")).printKey(flags)));
+}

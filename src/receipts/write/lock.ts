@@ -1,0 +1,113 @@
+// A lock is a folder. A writer puts in a file named after itself, and holds the lock if it then finds no other.
+// Recovery removes only a dead writer's file, by a name that is never used again, so it cannot free a live writer's
+// lock however many recover at once.
+import { randomBytes } from "node:crypto";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { once } from "../../base/collections.ts";
+import { errorCode, TickmarkError } from "../../base/errors.ts";
+import { hashText } from "../../base/text.ts";
+
+/** After this long, a holder whose life cannot be checked counts as dead. */
+const LEASE_MS = 20_000;
+const DEFAULT_WAIT_MS = 30_000;
+const TICKET = /^(\d+)-(\d+)-(\d*)-[0-9a-f]+$/;
+
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** On Linux, when a process started, which tells it from a later one with its id. "dead" if it awaits its parent. */
+function startOf(pid: number | "self"): string | undefined {
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
+  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields?.[0] === "Z" ? "dead" : fields?.[19];
+}
+
+const self = once(() => ({
+  /** Process ids mean the same only on one host and in one container. */
+  place: String(hashText(`${hostname()} ${attempt(() => readlinkSync("/proc/self/ns/pid"))}`)),
+  start: attempt(() => readlinkSync("/proc/self")) === String(process.pid) ? (startOf("self") ?? "") : "",
+}));
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) !== "ESRCH";
+  }
+}
+
+function isDead(folder: string, ticket: string): boolean {
+  const [, place, pid, start] = TICKET.exec(ticket) ?? [];
+  if (place === self().place) {
+    if (!exists(Number(pid))) return true;
+    const actual = start && self().start ? startOf(Number(pid)) : undefined;
+    if (actual) return actual !== start;
+  }
+  const since = statSync(join(folder, ticket), { throwIfNoEntry: false })?.mtimeMs;
+  return since === undefined || Math.abs(Date.now() - since) > LEASE_MS;
+}
+
+const ticketsIn = (folder: string): string[] => readdirSync(folder).filter((name) => TICKET.test(name));
+
+function tryToTake(folder: string, ticket: string): boolean {
+  try {
+    mkdirSync(folder);
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  }
+  try {
+    for (const other of ticketsIn(folder)) {
+      if (!isDead(folder, other)) return false;
+      rmSync(join(folder, other), { force: true });
+    }
+    writeFileSync(join(folder, ticket), "", { flag: "wx" });
+    if (ticketsIn(folder).every((name) => name === ticket)) return true;
+    rmSync(join(folder, ticket), { force: true });
+  } catch (error) {
+    // The last holder removed the empty folder meanwhile. macOS says EINVAL.
+    if (errorCode(error) === "ENOTDIR") throw new TickmarkError(`${folder} is in the way of the receipt's lock.`);
+    if (errorCode(error) !== "ENOENT" && errorCode(error) !== "EINVAL") throw error;
+  }
+  return false;
+}
+
+/** Runs `work` as the only writer of `file`. It calls `confirm` just before it writes, in case its lease ran out. */
+export function withLock<T>(file: string, work: (confirm: () => void) => T, waitMs = DEFAULT_WAIT_MS): T {
+  const folder = `${file}.lock`;
+  const deadline = performance.now() + waitMs;
+  const newTicket = () => [self().place, process.pid, self().start, randomBytes(8).toString("hex")].join("-");
+  let ticket = newTicket();
+  while (!tryToTake(folder, ticket)) {
+    if (performance.now() > deadline) {
+      throw new TickmarkError(`Another process has held ${folder} for ${waitMs / 1000} s. Nothing was appended.`);
+    }
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 8);
+    ticket = newTicket();
+  }
+  const held = join(folder, ticket);
+  try {
+    return work(() => {
+      if (!existsSync(held)) throw new TickmarkError(`Another process took over ${folder}. Nothing was appended.`);
+    });
+  } finally {
+    rmSync(held, { force: true });
+    attempt(() => rmdirSync(folder));
+  }
+}
