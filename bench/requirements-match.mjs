@@ -7,8 +7,8 @@ const trimmed = (path) => path.replace(/^\.\/|\/$/g, "");
 const endsIn = (path, end) => `/${trimmed(path)}`.endsWith(`/${trimmed(end)}`);
 const samePath = (one, other) => endsIn(one, other) || endsIn(other, one);
 
-/** Quotes, a flag's dashes and a call's arguments are only spelling. */
-const bare = (name) => name.replace(/^["'`-]+|["'`]+$/g, "").replace(/^([\w.]+)\(.*\)$/, "$1");
+/** Quotes, a flag's dashes, a selector's dot and a call's arguments are only spelling. */
+const bare = (name) => name.replace(/^["'`.-]+|["'`]+$/g, "").replace(/^([\w.]+)\(.*\)$/, "$1");
 const lastPart = (name) => (/^[A-Za-z_]\w*(\.[A-Za-z_]\w*)+$/.test(name) ? name.split(".").at(-1) : name);
 const sameName = (one, other) => lastPart(bare(one)) === lastPart(bare(other));
 

@@ -31,7 +31,7 @@ export function extractRequirements({
     const stated = rowsOf(passages, request, source);
     const answers = answersTo(request, touches);
     const implied = answers.length
-      ? passages.map((passage) => ({ ...passage, readings: impliedBy(passage, answers) }))
+      ? passages.map((passage) => ({ ...passage, readings: impliedBy(passage, answers, source === "plan") }))
       : [];
     const subjects = new Set([
       ...stated.map(keyOfSubject),
@@ -62,12 +62,12 @@ function rowsOf(
   { turn, line, text, plan }: Request,
   source: Requirement["source"],
 ): Requirement[] {
-  const relayed = !plan && RELAYED.test(text.slice(0, 400) + text.slice(-200));
+  const isUnsure = plan ? !isEnglish(text) : RELAYED.test(text.slice(0, 400) + text.slice(-200));
   const rows = new Map<string, Requirement>();
   for (const { quote, readings } of passages) {
     for (const reading of readings) {
       const row: Requirement = { quote, turn, line, source, ...reading };
-      if (relayed && row.assertion.type !== "unverifiable") row.tentative = true;
+      if (isUnsure && row.assertion.type !== "unverifiable") row.tentative = true;
       const key = keyOf(row);
       const known = rows.get(key);
       if (known ? isBetter(row, known) : rows.size < MAX_ROWS) rows.set(key, row);
@@ -75,6 +75,15 @@ function rowsOf(
   }
   const all = [...rows.values()];
   return all.filter((row) => !all.some((other) => saysMore(other, row)));
+}
+
+/** In another language, the words that make a listed file optional would go unnoticed. */
+function isEnglish(text: string): boolean {
+  const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
+  const foreign = count(
+    / (?:de|la|le|les|et|pour|que|para|com|el|und|der|für|mit|di|per)(?= )|[^\P{L}\p{Script=Latin}]{2,}/gu,
+  );
+  return foreign < 5 || foreign < count(/ (?:the|and|to|of|with|for) /g);
 }
 
 /** A plan names the same thing in its summary, its steps and its file list. */
@@ -88,6 +97,9 @@ function keyOf({ assertion, quote }: Requirement): string {
 }
 
 function isBetter(row: Requirement, known: Requirement): boolean {
+  const isOptional = ({ quote, tentative }: Requirement) =>
+    tentative && /\bif (?:needed|necessary)|\boptional/i.test(quote);
+  if (isOptional(row) || isOptional(known)) return !isOptional(known);
   if (Boolean(row.tentative) !== Boolean(known.tentative)) return !row.tentative;
   return row.assertion.type === "file_exists" && known.assertion.type === "file_changed";
 }

@@ -13,7 +13,7 @@ import { isMeant } from "./subjects.ts";
 import { lastPart, type Name } from "./text/names.ts";
 
 const COMPLAINS =
-  /\b(?:unused|not used|never (?:used|called|read)|dead|duplicat\w*|redundant|unnecessar\w*|obsolete|leftover|yagni|complexity|remov\w*|delet\w*|inline|replace|instead of|rid of|change (?:this|that|it))\b/;
+  /\b(?:unused|not used|never (?:used|called|read)|dead|duplicat\w*|redundant|unnecessar\w*|obsolete|leftover|yagni|complexity|remov\w*|delet\w*|inline|replace|instead of|rid of|change|not use)\b/;
 const FORBIDS = /^\W*(?:please )?(?:don'?t|do not|never|stop|avoid|why)\b|\b(?:must|should)(?: not|n't)\b/;
 const USES = /\b(?:us(?:e|ing)|call(?:ing)?(?! it)|defer|uncomment|with|to|import|add|return|like|→) (?:\w+ ){0,2}$/;
 /** Words that are joined as only code joins them: `archive-migration`, `.bashrc`, `runtime.Caller`. */
@@ -31,10 +31,13 @@ export function answersTo({ turn, line }: Request, touches: readonly Touch[]): T
   return later.filter((touch) => touch.turn === first);
 }
 
-export function impliedBy({ template, asks, quote }: Passage, answers: readonly Touch[]): Reading[] {
-  if (!template || FORBIDS.test(template.text)) return [];
+export function impliedBy({ template, asks, quote }: Passage, answers: readonly Touch[], isPlan: boolean): Reading[] {
+  if (!template) return [];
+  const forbids = FORBIDS.test(template.text) && !template.text.includes("instead");
   const implied = (assertion: Assertion | undefined, isUse = false): Reading[] =>
-    assertion ? [{ assertion, tentative: true, implied: isUse && !assertion.negated ? "use" : "name" }] : [];
+    assertion && (assertion.negated || !forbids)
+      ? [{ assertion, tentative: true, implied: isUse && !assertion.negated ? "use" : "name" }]
+      : [];
   const complains = COMPLAINS.test(template.text);
   const named = template.names.flatMap((name, index) => {
     const before = template.text.split(new RegExp(`§\\w${index}\\b`), 1)[0] ?? "";
@@ -45,10 +48,15 @@ export function impliedBy({ template, asks, quote }: Passage, answers: readonly 
       (name.kind === "symbol" && definition(name, template.text, answers));
     return whole ? implied(whole) : implied(literal(name.text, complains, answers), isUse);
   });
-  const joined = (quote.match(JOINED) ?? []).filter((word) => !template.names.some(({ text }) => text.includes(word)));
+  const assigned = template.names.flatMap(({ text, value }) => value ?? /^[\w.-]+="([^"]+)"$/.exec(text)?.[1] ?? []);
+  // A plan puts its names in backticks, so a hyphen there is only English.
+  const joined = (quote.match(JOINED) ?? []).filter(
+    (word) => !template.names.some(({ text }) => text.includes(word)) && !(isPlan && /^[a-z-]+$/i.test(word)),
+  );
   const documents = asks ? answers.filter(({ path }) => isProse(path) && isNamedIn(quote, path)) : [];
   return [
     ...named,
+    ...assigned.flatMap((value) => implied(literal(value, complains, answers), true)),
     ...joined.flatMap((word) =>
       implied(literal(word, complains, answers), USES.test(quote.slice(0, quote.indexOf(word)).toLowerCase())),
     ),
@@ -81,12 +89,23 @@ function definition({ text }: Name, sentence: string, answers: readonly Touch[])
 function literal(text: string, complains: boolean, answers: readonly Touch[]): Assertion | undefined {
   // A message is often quoted with a placeholder or an example in it.
   const fixed = text.split(/<[^>]*>|\{[^}]*\}|%\w|\.\.\.|(?<=:) .*/).map((part) => part.trim());
-  for (const value of new Set([text, ...fixed.filter((part) => part.includes(" "))])) {
-    if (value.length < MIN_VALUE || !/[a-z]/i.test(value)) continue;
+  for (const said of new Set([text, ...fixed.filter((part) => /[ :]/.test(part))])) {
+    if (said.length < MIN_VALUE || !/[a-z]|\d\.\d+\.\d/i.test(said)) continue;
+    const value = said.includes(" ") ? asWritten(said, answers) : said;
     const { written, removed } = traceOf(asValue(value), answers, inSource);
     if (written && !removed) return { type: "literal_in_body", value };
     if (removed && !written && complains)
       return { type: "literal_in_body", value, path: baseName(removed.touch.path), negated: true };
   }
   return undefined;
+}
+
+/** A label may be given its capitals in the code. */
+function asWritten(phrase: string, answers: readonly Touch[]): string {
+  if (answers.some(({ added, removed }) => added.includes(phrase) || removed.includes(phrase))) return phrase;
+  for (const { added } of answers) {
+    const start = added.toLowerCase().indexOf(phrase.toLowerCase());
+    if (start >= 0) return added.slice(start, start + phrase.length);
+  }
+  return phrase;
 }

@@ -19,7 +19,7 @@ const SECTIONS: readonly (readonly [Section, RegExp])[] = [
   ],
   [
     "verification",
-    /^(?:verif|validation|test plan|testing$|how to (?:test|verify)|acceptance|run (?:the )?(?:tests|checks))/,
+    /^(?:verif|validation|test plan|testing$|how to (?:test|verify)|acceptance|run (?:the )?(?:tests|checks)|(?:then )?run$)/,
   ],
   ["reading", /^(?:critical|key|relevant|important|related) files?(?! to (?:modify|change|create))/],
   ["files", /^(?:\w+ )?(?:of )?files?\b(?!.*§)|^(?:create|modify|delete|new)$/],
@@ -69,7 +69,12 @@ export function listedFiles(block: Block, template: Template, section: Section):
     section !== "reading" &&
     !PERHAPS.test(rest.slice(0, 120)) &&
     (section === "files" || label || block.kind !== "item" || /^ ?[:—–-] (?:add|update|remove)/.test(rest));
-  const sure = isFirm ? firm : tentative;
+  // "Files: a.go:12, b.go:40" in a step says where to look, and most tables are about something else.
+  const isPointer = paths.length > 1 && !/\b(?:new|create|modif|delete)/.test(label);
+  const isOtherTable =
+    block.kind === "row" &&
+    !/\bfiles?\b.*\b(?:change|action|edit|modif)|\b(?:change|action).*\bfiles?\b/i.test(block.label ?? "");
+  const sure = isFirm && (section === "files" || !(isPointer || isOtherTable)) ? firm : tentative;
   return paths.map(({ text: path }) => {
     if (/\b(?:delete|remove)/.test(told)) return sure({ type: "file_exists", path, negated: true });
     return sure({ type: /\b(?:new|create)/.test(told) ? "file_exists" : "file_changed", path });
@@ -87,7 +92,9 @@ function rowText(row: string): string {
 }
 
 export function verificationCommands(block: Block, template: Template): Reading[] {
-  const readings = template.names.flatMap(({ text }) => commandsIn(text, /^[a-z][\w-]* -{0,2}[a-z]/.test(text)));
+  const readings = template.names.flatMap(({ text, loose }) =>
+    commandsIn(text, !loose && /^[a-z][\w-]* -{0,2}[a-z]/.test(text)),
+  );
   const isOptional = /\b(?:if|optional(?:ly)?|manual(?:ly)?|or|ci will|after (?:deploy|merg)\w*|user)\b/.test(
     template.text,
   );

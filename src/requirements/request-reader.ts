@@ -53,7 +53,8 @@ export class RequestReader {
       const forbids = block.kind !== "code" && /^\W*(?:do not|don't|never|no new)\b/i.test(block.text);
       if (section === "background" && !forbids) return [];
       const passages = block.kind === "code" ? this.#code(block, section) : this.#prose(block, section);
-      const isLoose = section === "maybe" || block === this.#title;
+      const isSupposed = /^\W*(?:if|when|once|for example|e\.g)\b.*:\W*$/i.test(block.parent?.text ?? "");
+      const isLoose = section === "maybe" || isSupposed || block === this.#title;
       return isLoose ? passages.map((passage) => ({ ...passage, readings: passage.readings.map(softened) })) : passages;
     });
   }
@@ -109,7 +110,14 @@ export class RequestReader {
         const subject = assertion.negated || !("symbol" in assertion) ? undefined : assertion.symbol;
         this.topic.name = names.find((name) => name.text === subject) ?? this.topic.name;
       }
-      return clause.hedged ? read.map(softened) : read;
+      if (clause.hedged) return read.map(softened);
+      // The files that a plan's steps speak of in passing are often those that the program is to write.
+      const inPassing = ({ assertion }: Reading) =>
+        this.#isPlan &&
+        block.kind !== "heading" &&
+        /^file_(?:changed|exists)$/.test(assertion.type) &&
+        (file !== undefined || block.parent?.kind !== "heading" || /^\W*(?:write|append|rewrite)/.test(clause.text));
+      return read.map((each) => (inPassing(each) ? softened(each) : each));
     });
     return { readings, asks: clauses.some((clause) => clause.asks) };
   }

@@ -26,6 +26,7 @@ describe("words that ask for nothing checkable", () => {
     "Look at src/cart.ts and explain it.",
     "I don't know what `flush` does.",
     "Note: `flush` in db.go is kept.",
+    "- 4be19c2: Add `retry` to client.ts",
     "Commit and push.",
     "Thanks, that works.",
     "The log says:\nRemove `cache_dir` from the settings\nAdd `cache_root` instead",
@@ -42,6 +43,7 @@ describe("words that ask for nothing checkable", () => {
     "Add logging to `fetchUser`.",
     "Add `fetchUser` error handling.",
     "Add PostgreSQL support.",
+    "Create a branch to implement docs/design.md.",
     "Make the page load faster.",
     "The button should be blue.",
     "Add a helper next to the existing `formatDate`.",
@@ -83,6 +85,8 @@ describe("typed requests", () => {
     ["Run `npm test && npm run lint`.", ["command_run npm test", "command_run npm run lint"]],
     ["Then run npm run lint and pytest.", ["command_run npm run lint", "command_run pytest"]],
     ["Add tests for the date handling (parseDate).", ["test_references parseDate"]],
+    ["Update [cart.ts](src/cart.ts:12).", ["file_changed src/cart.ts"]],
+    ["Run:\n- `go test ./...`", ["command_run go test ./..."]],
     ["Don't touch src/auth.ts.", ["file_untouched src/auth.ts"]],
     ["Do not modify anything in `vendor/`.", ["file_untouched vendor/"]],
     ["Don't edit a.py or b.py.", ["file_untouched a.py", "file_untouched b.py"]],
@@ -172,6 +176,25 @@ cd web && npx tsc --noEmit  # no errors
   it("hold nothing under an option for certain", () => {
     expect(readPlan("## Option B\n### Steps\n- Add `fastPath()`")).toEqual(["~symbol_exists fastPath"]);
   });
+
+  it.each([
+    ["pointers", "## Merge\n**Files:** `a.go:12`, `b.go:40`", ["~file_changed a.go", "~file_changed b.go"]],
+    ["another kind of table", "## Scopes\n| Rule | Scope |\n|---|---|\n| `a.md` | root |", ["~file_changed a.md"]],
+    [
+      "what the program is to do",
+      "## Merger\n- On start:\n  - Append the notes to NOTES.md",
+      ["~file_changed NOTES.md"],
+    ],
+    ["a supposed case", "## Use\nWhen someone adds a plugin:\n1. Add `fooPlugin()`", ["~symbol_exists fooPlugin"]],
+    ["a file that needs nothing", "## Hook\n**File**: `a.ts`\n\nNo changes needed.", ["~file_changed a.ts"]],
+    [
+      "a file that may need nothing",
+      "## Update Makefile\n## Files\n- `Makefile` — update if needed",
+      ["~file_changed Makefile"],
+    ],
+    ["another language", "## Fichiers de la page et de la base pour le test\n### `a.ts`", ["~file_changed a.ts"]],
+    ["quoted words", '## Verification\n- Ask it to "build a small app"', ["unverifiable"]],
+  ])("make no promise of %s", (_, text, expected) => expect(readPlan(text)).toEqual(expected));
 
   it("name a file once, by its longest path", () => {
     expect(readPlan("### `cart.ts`\n## Files\n- `src/cart.ts`")).toEqual(["file_changed src/cart.ts"]);

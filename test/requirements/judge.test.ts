@@ -400,6 +400,12 @@ describe("a missing thing is no alarm when", () => {
     );
   });
 
+  it("a later request narrowed the plan", async () => {
+    expect(await codeOf("Hello.", plan("## Steps\n- Add a `retry` function"), "Only implement the first step.")).toBe(
+      "perhaps-asked",
+    );
+  });
+
   it("the person refused the command", async () => {
     const refused = tool("Bash", { command: "npm test" }, "The user doesn't want to proceed with this tool use.", {
       error: true,

@@ -8,9 +8,11 @@ import type { Ran } from "../record.ts";
 import type { Trial } from "./facts.ts";
 import { type RequirementEvidence, type Ruling, ruled } from "./ruling.ts";
 
-/** `npm run test` is `npm test`, and `./pkg/...` is `pkg/`. Flags and redirections do not make another command. */
+/** `npm run test` is `npm test`, and `./pkg/...` is `pkg/`. Only a flag that builds other code makes another command. */
 function essenceOf(argv: readonly string[]): string[] {
-  const words = argv.slice(1).filter((word) => !word.startsWith("-") && word !== "run");
+  const words = argv
+    .slice(1)
+    .filter((word) => (!word.startsWith("-") || /^--?(?:tags|features)=/.test(word)) && word !== "run");
   return [programName(argv[0] ?? ""), ...words.map((word) => word.replace(/^\.\/|\/?(?:\.\.\.)?$/g, "") || ".")];
 }
 
@@ -19,7 +21,10 @@ function covers(ran: readonly string[], wanted: readonly string[]): boolean {
     word === "." || target.startsWith(`${word}/`) || word.endsWith(`/${target}`);
   return (
     ran[0] === wanted[0] &&
-    wanted.every((word, index) => ran.includes(word) || (index > 1 && ran.slice(2).some((each) => isWider(each, word))))
+    wanted.every(
+      (word, index) =>
+        ran.includes(word) || (index > 1 && !word.startsWith("-") && ran.slice(2).some((each) => isWider(each, word))),
+    )
   );
 }
 

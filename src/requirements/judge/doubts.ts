@@ -1,9 +1,13 @@
 // Circumstances in which a thing that is missing is no fault of the agent's.
+import { clipped } from "../../base/text.ts";
 import type { WorkRecord } from "../record.ts";
 import type { Requirement } from "../requirement.ts";
 import { isProse } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
 import { type RequirementCode, type Ruling, ruled } from "./ruling.ts";
+
+const NARROWS =
+  /\b(?:only (?:do|implement|fix|keep)|(?:do|implement|focus|focus on) (?:only|just)|just (?:do|implement)|reverted|skip|forget|never ?mind|instead|keep it simple|simplest|for now|don'?t (?:worry|bother))\b/i;
 
 export function withDoubts(alarm: Ruling, { requirement, record, touches, ledger }: Trial): Ruling {
   const instead = (code: RequirementCode, why: string) => ruled(code, `${alarm.reason} ${why}`, alarm.evidence);
@@ -13,6 +17,16 @@ export function withDoubts(alarm: Ruling, { requirement, record, touches, ledger
   if (record.completeFrom > 0 && requirement.line <= record.completeFrom)
     return instead("not-visible", "The session is too long for all its edits to be kept.");
   if (isCutShort(requirement, record)) return instead("under-way", "The agent had not finished.");
+  const narrowing =
+    requirement.source === "plan" &&
+    record.requests.find(
+      ({ line, text, plan }) => line > requirement.line && (plan || NARROWS.test(text.slice(0, 500))),
+    );
+  if (narrowing)
+    return {
+      ...instead("perhaps-asked", `Turn ${narrowing.turn} may have changed the plan.`),
+      evidence: [...alarm.evidence, { line: narrowing.line, excerpt: clipped(narrowing.text, 160) }],
+    };
   const isAboutProse = "path" in requirement.assertion && isProse(requirement.assertion.path ?? "");
   const wroteOnlyProse = touches.length > 0 && touches.every(({ path }) => isProse(path)) && !ledger.runs.length;
   if (

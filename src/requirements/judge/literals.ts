@@ -129,7 +129,7 @@ export function literalAbsent(trial: LiteralTrial): Ruling {
       ? ruled("met", `\`${value}\` is not in ${where}.`, removed)
       : ruled("not-visible", `\`${value}\` is not in ${where}, but neither was it before.`);
   if (!removal) return ruled("still-there", `\`${value}\` is still in ${where}.`, [seenAt(left)]);
-  if (addition && addition.step.touch.turn > removal.touch.turn && mentions.length === 1)
+  if (addition && addition.step.touch.turn > removal.touch.turn && mentions.length === 1 && !requirement.tentative)
     return lossOf(trial, removal, { removed: addition.step }, `\`${value}\``);
   return ruled("done-differently", `\`${value}\` was removed in places, and is left in others.`, [
     ...removed,

@@ -23,6 +23,8 @@ const KEEPS = /\b(?:keep|preserve|leave|still|don'?t (?:remove|delete|drop|touch
 /** It agrees to something that the agent proposed, in words that are not evidence. */
 const AGREES =
   /^\W*(?:y(?:es|eah|ep|up)?\b|ok(?:ay)?\b|sure\b|agreed?\b|sounds good|go (?:ahead|for|with)|(?:please |let'?s )?(?:do|try|apply|implement|fix) (?:(?:it|that|this|both|all|them|those|these|the (?:first|second|third|last|rest)|option|[a-d])\b|#?\d)|option\b|#?\d|[a-d]\W*$)/i;
+const HOUSEKEEPING =
+  /refactor|tidy|clean|simplif|restructur|reorgani[sz]|format|\blint|\bfix (?:the )?(?:failing )?(?:tests?|build|types?)\b/i;
 const MAX_WORDS_OF_ASSENT = 5;
 
 /** `done` is the edit that met the requirement. `what` is the thing in words, such as "The call of `a` in `b`". */
@@ -96,8 +98,10 @@ function excuseIn(
     UNDOES_SOMETHING.test(sentence) ||
     (insisted ? MAY_UNDO.test(sentence) && isAbout(sentence) : MAY_UNDO.test(sentence) || isAbout(sentence));
   const assents =
-    AGREES.test(text) &&
-    (!insisted || (text.split(/\s+/).length <= MAX_WORDS_OF_ASSENT && !/refactor|tidy|clean|simplif/i.test(text)));
-  const quote = naming[0] ?? sentences.find(mayMeanIt) ?? (assents || (plan && !insisted) ? sentences[0] : undefined);
+    AGREES.test(text) && (!insisted || (text.split(/\s+/).length <= MAX_WORDS_OF_ASSENT && !HOUSEKEEPING.test(text)));
+  // What was never demanded may go with any new wish. Only housekeeping must leave it.
+  const isNewWish = requirement.tentative && !HOUSEKEEPING.test(text.slice(0, 300));
+  const quote =
+    naming[0] ?? sentences.find(mayMeanIt) ?? (assents || isNewWish || (plan && !insisted) ? sentences[0] : undefined);
   return quote ? { quote, isPlain: false } : undefined;
 }

@@ -20,7 +20,10 @@ export const REQUIREMENT_CODES = {
   "not-visible": { verdict: "unverified", meaning: "The graph or the record cannot see the place where it would be." },
   "only-suggested": { verdict: "unverified", meaning: "It was not done, but the words did not demand it." },
   "done-differently": { verdict: "unverified", meaning: "Something like it was done, which may or may not serve." },
-  "perhaps-asked": { verdict: "unverified", meaning: "It was undone in a turn whose request may have meant that." },
+  "perhaps-asked": {
+    verdict: "unverified",
+    meaning: "It was undone or left out, and a later request may have meant that.",
+  },
   "not-committed": { verdict: "unverified", meaning: "The session wrote it, but the commit under judgement lacks it." },
   "under-way": {
     verdict: "unverified",

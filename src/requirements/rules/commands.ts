@@ -11,7 +11,7 @@ export function commandsIn(line: string, isShell = false): Reading[] {
   return parseScript(line, "", "posix")
     .steps.filter((step) => !step.pipedFrom && !step.captured && !SETS_THE_SCENE.test(step.program))
     .map((step) => {
-      const isCheck = rolesOf(step).some((role) => role.type === "tool" || role.kind !== undefined);
+      const isCheck = isCommand(line) && rolesOf(step).some((role) => role.type === "tool" || role.kind !== undefined);
       return (isCheck ? firm : tentative)({ type: "command_run", command: step.text });
     });
 }

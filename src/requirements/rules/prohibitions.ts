@@ -32,7 +32,7 @@ const TESTS_UNTOUCHED = pattern`^(?:${NEVER} ${TOUCHES} (?:the |any |any of the 
 const DEPENDENCIES = pattern`\b(?:no|zero|${NEVER}(?: (?:add|introduc|install|pull|bring|us)(?:e|ing)?(?: in)?)?) (?:any |an? )?(?:(?:new|extra|additional|more|external|third[- ]party|runtime|npm|other) )*(?:dependenc(?:y|ies)|deps|(?<=(?:new|extra|external|party|npm|additional) )(?:packages?|librar(?:y|ies)))\b(?! (?:on|between|cycle|injection))`;
 const FORBIDDEN = pattern`^(?:${NEVER} (?<verb>us|call|import|add|introduc|creat)(?:e|ing)?|avoid|no more) ${ADJECTIVES}(?<list>${LIST})${NOUN}(?<rest>$| .*|,.*)`;
 const STOP = pattern`^stop (?:using|calling) ${ADJECTIVES}(?<list>${LIST})(?<rest>.*)`;
-const KEPT = pattern`^(?:${NEVER} (?:remov|delet|dropp?|renam)(?:e|ing)?|keep|preserve) ${ADJECTIVES}(?<list>${LIST})${NOUN}${END}`;
+const KEPT = pattern`^(?:${NEVER} (?:remov|delet|dropp?|renam)(?:e|ing)?|keep|preserve) ${ADJECTIVES}(?:\w+: )?(?<list>${LIST})${NOUN}${END}`;
 
 export const prohibitions: Rule = (phrase) => {
   const { text } = phrase;

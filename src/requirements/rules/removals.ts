@@ -18,7 +18,7 @@ import {
   tentative,
 } from "./rule.ts";
 
-const REMOVES = "remove|delete|drop|inline|strip out|eliminate|get rid of|take out|rip out";
+const REMOVES = "remove|delete|drop|inline|strip out|eliminate|get rid of|do away with|take out|rip out";
 const NOUN = `(?: (?:${DEFINITION}|${SETTING}|${FILE}))*`;
 
 const REMOVAL = pattern`^(?:${REMOVES}):? (?<before>${ADJECTIVES}|(?:all |the )*(?:calls?|references?|uses?|usages?) (?:to|of) )(?<list>${LIST})(?<rest>.*)`;

@@ -43,9 +43,15 @@ export function nameAt(piece: string | undefined, phrase: Phrase): Name | undefi
   return piece && /^(?:it|this|that|them|the (?:new )?\w+)$/.test(piece) ? phrase.topic : namesIn(piece, phrase)[0];
 }
 
+/** In "to follow docs/plan.md" the file is no place. */
+const PURPOSE =
+  "(?:implement|follow|match|mirror|use|read|load|parse|cover|test|replace|reflect|support|call|run|fix|see) ";
+
 /** The file and the definition that follow one of `prepositions` in `rest`. */
 export function placeIn(rest: string, phrase: Phrase, prepositions = "to|in|into|inside|within|on|under|at") {
-  const places = [...rest.matchAll(new RegExp(`\\b(?:${prepositions}) (?:both )?${ADJECTIVES}(${LIST})`, "g"))];
+  const places = [
+    ...rest.matchAll(new RegExp(`\\b(?:${prepositions}) (?:both )?(?!${PURPOSE})${ADJECTIVES}(${LIST})`, "g")),
+  ];
   const named = places.flatMap(([, list]) => namesIn(list, phrase));
   return {
     paths: named.filter(({ kind }) => kind === "path").map(({ text }) => text),

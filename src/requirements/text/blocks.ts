@@ -69,7 +69,7 @@ function continues(above: string, line: string): boolean {
 
 /** `**File:** a.go`, or a line that is bold throughout: a heading in all but name. */
 function isLabel(line: string): boolean {
-  return /^\*\*(?:(?:new |modify|create)?(?:files?)?:?[* ]*`|[^*]+\*\*:?(?: \([^)]*\):?)?$)/i.test(line);
+  return /^\*\*(?:(?:new |modify|create)?(?:files?)?:?[*: ]*`|[^*]+\*\*:?(?: \([^)]*\):?)?$)/i.test(line);
 }
 
 /** Nearest first. */

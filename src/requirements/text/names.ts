@@ -8,7 +8,7 @@ export interface Name {
   text: string;
   /** Written with brackets, as a function is. */
   callable?: boolean;
-  /** Nothing marks it as code, so it may be a description. */
+  /** No backticks mark it as code, so it may be plain words. */
   loose?: boolean;
   /** Written with the value that it is to have: `MAX = 5`. */
   value?: string;
@@ -122,7 +122,7 @@ function quotedName(text: string): Name {
   const name = text.includes(" ") ? undefined : bareName(text, false);
   return name && (name.kind !== "symbol" || name.callable || /^[a-z]+[A-Z_]/.test(text))
     ? name
-    : { kind: "value", text };
+    : { kind: "value", text, loose: text.includes(" ") };
 }
 
 function bareName(word: string, introduced: boolean): Name | undefined {
