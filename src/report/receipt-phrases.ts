@@ -45,8 +45,7 @@ function completenessPhrase({ completeness, knownHeadSeq = 0, n_events }: Verifi
 
 function sealPhrase({ seals = 0, lastSeal }: Verification): string {
   if (!lastSeal) return "None, so anyone could have written this chain.";
-  const whose = lastSeal.trusted ? "the trusted key" : "a key that is not known to be the author's:";
-  return `${plural(seals, "seal")} by ${whose} ${lastSeal.key}`;
+  return `${plural(seals, "seal")} by ${lastSeal.trusted ? "the trusted key" : "a key that is not known to be the author's"}`;
 }
 
 function countsPhrase({ counts }: Digest): string {
@@ -78,14 +77,15 @@ export function receiptFacts(result: Verification, verbose = false): ReceiptFact
   const score = `trust score ${trust.score}, rated ${trust.verdict}${verbose && parts.length ? ` (${parts.join(", ")})` : ""}`;
   const v01 = { label: "v0.1", text: `${status} · ${score}` };
   if (!result.head_hash) return [v01];
-  const rejected = result.n_rejected ? `, ${result.n_rejected} rejected` : "";
+  const rejected = result.n_rejected ? ` · ${plural(result.n_rejected, "action")} rejected` : "";
   return [
     { label: "agent", text: [result.agent, header && RECORDINGS[header.recording]].filter(Boolean).join(" · ") },
     {
       label: "work",
-      text: `${plural(result.n_claims, "claim")}: ${result.n_verified} verified, ${plural(result.n_errors, "error")}${rejected}`,
+      text: `${plural(result.n_claims, "claim")}: ${result.n_verified} verified, ${result.n_errors} ended in an error${rejected}`,
     },
     { label: "seals", text: sealPhrase(result) },
+    { label: "key", text: result.lastSeal?.key.replace("ed25519:", "") ?? "" },
     { label: "binds", text: bindingsPhrase(result) },
     { label: "head", text: result.head_hash },
     { label: "end", text: completenessPhrase(result) },

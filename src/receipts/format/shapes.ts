@@ -125,20 +125,3 @@ export function headerOf(data: JsonObject): Header | undefined {
     recording: RECORDINGS.find((one) => one === recording) ?? "direct",
   };
 }
-
-/** Whether an `external_action` records a failure. An outcome that is not known is none. */
-export function actionFailed({ venue, response }: JsonObject): boolean {
-  const { status, signal, timed_out } = asObject(response);
-  if (status === "failed" || typeof signal === "string" || timed_out === true) return true;
-  if (venue === "http") return typeof status === "number" && status >= 400;
-  return venue === "subprocess" && /^-?[1-9]/.test(typeof status === "object" ? "" : String(status));
-}
-
-/** Why a `match` shows the opposite of success, if it does. */
-export function matchFailure(match: JsonObject): string | undefined {
-  const { kind, status, expected_hash: expected, actual_hash: actual } = match;
-  if (kind === "command" && typeof status === "number" && status !== 0) return `the command exited ${status}`;
-  if (kind === "fetch" && typeof status === "number" && status >= 400) return `the server answered ${status}`;
-  const differs = kind === "file_edit" && expected !== undefined && actual !== undefined && expected !== actual;
-  return differs ? "the file's hash is not the expected one" : undefined;
-}

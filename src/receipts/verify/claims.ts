@@ -1,6 +1,5 @@
-import { asObject, asString, type JsonObject } from "../../base/json.ts";
-import { hashText } from "../../base/text.ts";
-import { actionFailed, matchFailure } from "../format/shapes.ts";
+import { asObject } from "../../base/json.ts";
+import { type Failures, matchFailure, noteAction } from "../format/outcomes.ts";
 import { Column } from "./column.ts";
 import { type Entry, pythonNumber, pythonTruthy } from "./entry.ts";
 import { type Findings, shown } from "./findings.ts";
@@ -11,11 +10,14 @@ const VERIFIED = 4;
 const FAILED = 8;
 const CLOSED = VERIFIED | FAILED;
 
-/** Tells a retry from a different action. */
-function targetOf({ request }: JsonObject): number {
-  const { command_hash, command, path, url } = asObject(request);
-  return hashText(asString(command_hash ?? command ?? path ?? url) ?? "");
+export interface ClaimCounts {
+  all: number;
+  open: number;
+  verified: number;
+  failed: number;
 }
+
+const outcomeOf = ({ kind }: Entry): number => (kind === "verified" ? VERIFIED : FAILED);
 
 /** Follows each claim through its actions to its outcome. */
 export class Claims {
@@ -23,9 +25,9 @@ export class Claims {
   readonly #states = new Column(Uint8Array);
   readonly #lines = new Column(Float64Array);
   /** v0.1 lets an outcome close a claim that comes later. */
-  readonly #closedEarly = new Set<number>();
-  /** For each open claim with failed actions: the line of each, by its target. */
-  readonly #failures = new Map<number, Map<number, number>>();
+  readonly #closedEarly = new Map<number, number>();
+  /** Of open claims only. */
+  readonly #failures = new Map<number, Failures>();
 
   constructor(findings: Findings) {
     this.#findings = findings;
@@ -34,7 +36,7 @@ export class Claims {
   see(entry: Entry): void {
     const { kind, seq, data } = entry;
     if (kind === "claim") {
-      this.#states.set(seq, this.#closedEarly.delete(seq) ? CLAIM | VERIFIED : CLAIM);
+      this.#states.set(seq, CLAIM | (this.#closedEarly.get(seq) ?? 0));
       this.#lines.set(seq, entry.line);
     }
     if (kind !== "external_action" && kind !== "verified" && kind !== "error") return;
@@ -43,7 +45,9 @@ export class Claims {
     const claim = pythonNumber(data.claim_seq) ?? -1;
     const state = this.#states.get(claim);
     if (!state) {
-      if (kind !== "external_action" && claim > seq) this.#closedEarly.add(claim);
+      if (kind !== "external_action" && claim > seq) {
+        this.#closedEarly.set(claim, (this.#closedEarly.get(claim) ?? 0) | outcomeOf(entry));
+      }
       this.#findings.add(
         "dangling-reference",
         entry,
@@ -53,16 +57,20 @@ export class Claims {
     else this.#close(entry, claim, state);
   }
 
-  /** Reports the claims left open, and counts them. */
-  finish(events: number): number {
-    let open = 0;
+  /** Reports the claims left open. */
+  finish(events: number): ClaimCounts {
+    const counts = { all: 0, open: 0, verified: 0, failed: 0 };
     for (let seq = 0; seq < events; seq++) {
       const state = this.#states.get(seq);
-      if (!state || state & CLOSED) continue;
-      open++;
+      if (!state) continue;
+      counts.all++;
+      if (state & VERIFIED) counts.verified++;
+      if (state & FAILED) counts.failed++;
+      if (state & CLOSED) continue;
+      counts.open++;
       this.#findings.add("orphan-claim", { seq, line: this.#lines.get(seq) }, "This claim has no outcome.");
     }
-    return open;
+    return counts;
   }
 
   #checkMatch(entry: Entry): void {
@@ -73,18 +81,16 @@ export class Claims {
 
   #act(entry: Entry, claim: number, state: number): void {
     this.#states.set(claim, state | ACTED);
-    const failures = this.#failures.get(claim);
     if (state & CLOSED) {
       this.#findings.add("action-after-outcome", entry, `This action is for claim ${claim}, which was already closed.`);
-    } else if (actionFailed(entry.data)) {
-      this.#failures.set(claim, (failures ?? new Map()).set(targetOf(entry.data), entry.line));
-    } else if (failures && (asObject(entry.data.response).status ?? null) !== null) {
-      failures.delete(targetOf(entry.data));
+      return;
     }
+    const failures = noteAction(this.#failures.get(claim), entry.data, entry.line);
+    if (failures) this.#failures.set(claim, failures);
   }
 
   #close(entry: Entry, claim: number, state: number): void {
-    const outcome = entry.kind === "verified" ? VERIFIED : FAILED;
+    const outcome = outcomeOf(entry);
     const [failedAt] = this.#failures.get(claim)?.values() ?? [];
     this.#failures.delete(claim);
     this.#states.set(claim, state | outcome);

@@ -67,18 +67,21 @@ export class Examination {
 
   async finish(): Promise<Verification> {
     const events = this.#last.seq + 1;
-    const openClaims = this.#claims.finish(events);
+    const claims = this.#claims.finish(events);
     this.#timeline.finish();
     const lastSeal = await this.seals.finish();
     const completeness = this.#heads.finish(this.#findings, this.seals.first, lastSeal);
     return {
       schema: 1,
-      status: this.#tally.status(openClaims),
+      status: this.#tally.status(claims),
       findings: this.#findings.inOrder(),
       omitted: this.#findings.omitted,
-      trust: this.#tally.trust(openClaims),
+      trust: this.#tally.trust(claims),
       n_events: events,
-      ...this.#tally.counts,
+      n_claims: claims.all,
+      n_verified: claims.verified,
+      n_errors: claims.failed,
+      n_rejected: this.#tally.rejections,
       ...completeness,
       head_hash: this.#last.hash,
       merkleRoot: this.#tree.root(),

@@ -45,7 +45,7 @@ export interface Verification {
   /** How many more findings there are than are listed. */
   omitted: number;
   trust: Trust;
-  // v0.1's counts, under its names. In an invalid chain all but the first are 0.
+  // v0.1's counts, under its names. Verified and errors count claims. In an invalid chain only events are counted.
   n_events: number;
   n_claims: number;
   n_verified: number;

@@ -1,5 +1,6 @@
 // v0.1's status and trust score, as its Python reference computes them.
 import { asObject, asString } from "../../base/json.ts";
+import type { ClaimCounts } from "./claims.ts";
 import { Column } from "./column.ts";
 import { type Entry, HOUR, MAX_GAP, pythonTruthy } from "./entry.ts";
 import type { ReceiptStatus, Trust } from "./result.ts";
@@ -28,8 +29,10 @@ export function roundLikePython(value: number, digits: 0 | 1): number {
 }
 
 export class Tally {
-  readonly counts = { n_claims: 0, n_verified: 0, n_errors: 0, n_rejected: 0 };
+  rejections = 0;
   anchors = 0;
+  #verified = 0;
+  #hasError = false;
   #mismatches = 0;
   #suspect = false;
   #lacksTolerance = false;
@@ -44,9 +47,8 @@ export class Tally {
   see({ kind, data, ts = 0 }: Entry): void {
     this.#times.set(this.#events++, ts);
     this.#lastTs = ts;
-    if (kind === "claim") this.counts.n_claims++;
-    else if (kind === "error") this.counts.n_errors++;
-    else if (kind === "signal_rejected") this.counts.n_rejected++;
+    if (kind === "error") this.#hasError = true;
+    else if (kind === "signal_rejected") this.rejections++;
     else if (kind === "anchor") {
       this.anchors++;
       this.#anchor = { ts, kind: data.anchor_kind };
@@ -55,7 +57,7 @@ export class Tally {
       this.#countTier(data.trust_tier);
     } else if (kind === "verified") {
       const match = asObject(data.match);
-      this.counts.n_verified++;
+      this.#verified++;
       this.#countTier(data.trust_tier);
       this.#lacksTolerance ||= match.tolerance_used === undefined;
       if (pythonTruthy(match.id_match)) return;
@@ -64,24 +66,23 @@ export class Tally {
     }
   }
 
-  status(openClaims: number): ReceiptStatus {
+  status(claims: ClaimCounts): ReceiptStatus {
     if (this.#suspect) return "SUSPECT_VERIFICATION";
-    if (openClaims) return "UNVERIFIED_CLAIM";
+    if (claims.open) return "UNVERIFIED_CLAIM";
     const stale = this.#reconciledAt === undefined || this.#lastTs - this.#reconciledAt > MAX_GAP;
-    return this.counts.n_claims && stale ? "STALE_RECONCILIATION" : "VERIFIED";
+    return claims.all && stale ? "STALE_RECONCILIATION" : "VERIFIED";
   }
 
-  trust(openClaims: number): Trust {
-    const { n_claims: claims, n_verified: verified, n_errors: errors } = this.counts;
-    const covered = claims ? (claims - openClaims) / claims : 0;
-    const mismatched = verified ? this.#mismatches / verified : 0;
+  trust({ all: claims, open }: ClaimCounts): Trust {
+    const covered = claims ? (claims - open) / claims : 0;
+    const mismatched = this.#verified ? this.#mismatches / this.#verified : 0;
     const reconciled = this.#reconciledAt !== undefined;
     const anchorAge = this.#anchor ? this.#lastTs - this.#anchor.ts : Number.POSITIVE_INFINITY;
     const dimensions = {
       Coverage: claims ? roundLikePython(100 * covered, 1) : 100,
       Accuracy: roundLikePython(Math.max(0, 100 * (1 - 3 * mismatched)), 1),
       Consistency: roundLikePython(100 * (this.#busyBuckets() / (WEEK / BUCKET)), 1),
-      Transparency: 100 - (errors ? 0 : 20) - (reconciled ? 0 : 30) - (this.#lacksTolerance ? 20 : 0),
+      Transparency: 100 - (this.#hasError ? 0 : 20) - (reconciled ? 0 : 30) - (this.#lacksTolerance ? 20 : 0),
       Integrity: this.#integrity(anchorAge),
     };
     const raw = roundLikePython(Object.values(dimensions).reduce((sum, score) => sum + score) / 5, 0);

@@ -6,6 +6,7 @@ import {
   type Header,
   MAX_LINE_BYTES,
   RECEIPT_VERSION,
+  RECORDINGS,
   type ReceiptEvent,
   type Recording,
   SCHEMA_VERSION,
@@ -16,6 +17,7 @@ import { sealMessage } from "../format/seal.ts";
 import { headerOf, shapeProblem } from "../format/shapes.ts";
 import { hashOf, sha256 } from "../node-crypto.ts";
 import type { ChainFile } from "./chain-file.ts";
+import { claimProblem } from "./claim-rules.ts";
 import { type SigningKey, signingKey } from "./key.ts";
 import { portable, portableText } from "./portable.ts";
 import { Recorder } from "./recorder.ts";
@@ -77,8 +79,9 @@ export class Batch extends Recorder {
     let [seq, head] = [0, ZERO_HASH];
     for (const events of [this.#file.oldestFirst(), this.#events]) {
       for (const event of events) {
-        if (event.seq !== seq || event.prev_hash !== head)
+        if (event.seq !== seq || event.prev_hash !== head) {
           throw new TickmarkError(`The chain is broken at event ${seq}.`);
+        }
         [seq, head] = [seq + 1, event.hash];
         if (event.kind !== "anchor") tree.add(head);
       }
@@ -96,10 +99,10 @@ export class Batch extends Recorder {
     const last = this.last ?? this.#start(time);
     const seq = last.seq + 1;
     const root = kind === "anchor" && { merkle_root: this.merkleRoot(), covers_seq_range: coveredRange(seq) };
-    const data: JsonObject = { ...portable(given), ...root };
-    const problem = shapeProblem(kind, data, true);
+    // The writer adds a seal's signature, and would sign one that the caller put in its place.
+    const data = portable({ ...given, ...root, ...(kind === "seal" && { signature: undefined }) });
+    const problem = shapeProblem(kind, data, true) ?? claimProblem(kind, data, this.newestFirst());
     if (problem) throw refuse(problem);
-    if (Number(data.claim_seq) >= seq) throw refuse(`claim ${data.claim_seq} has not been made`);
     return this.#push(kind, data, Math.max(time, last.ts), last.agent);
   }
 
@@ -112,6 +115,7 @@ export class Batch extends Recorder {
   #start(ts: number): ReceiptEvent {
     const { agent, sealed = true, recording = "direct", header } = this.#options;
     const name = typeof agent === "string" && portableText(agent);
+    if (!RECORDINGS.includes(recording)) throw new TickmarkError(`recording must be one of ${RECORDINGS.join(", ")}.`);
     if (!name) throw new TickmarkError("A new receipt needs the name of its agent.");
     const tickmark = { ...header, format: FORMAT, sealed, recording };
     return this.#push("heartbeat", portable({ status: "started", latency_ms: null, tickmark }), ts, name);

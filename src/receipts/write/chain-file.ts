@@ -18,7 +18,7 @@ function isEvent(event: JsonObject): event is JsonObject & ReceiptEvent {
   return texts.every((text) => typeof text === "string") && numbers.every(Number.isSafeInteger) && isObject(event.data);
 }
 
-/** A chain on disk, for the holder of its lock. Opening it reads only its two ends. */
+/** A chain on disk, for the holder of its lock. Opening it reads only its first bytes and its last line. */
 export class ChainFile {
   readonly last: ReceiptEvent | undefined;
   /** The bytes of an unfinished last line. */
@@ -31,19 +31,18 @@ export class ChainFile {
   private constructor(path: string, descriptor: number) {
     this.#path = path;
     this.#descriptor = descriptor;
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile()) this.#refuse("it is not a regular file");
-    const start = this.#read(0, Math.min(stats.size, LINE_START.length));
+    const { size } = fstatSync(descriptor);
+    const start = this.#read(0, Math.min(size, LINE_START.length));
     if (start.toString().startsWith("\ufeff")) this.#refuse("it starts with a byte-order mark. Save it without one");
-    const [unfinished = Buffer.alloc(0)] = this.#linesBefore(stats.size);
+    const [unfinished = Buffer.alloc(0)] = this.#linesBefore(size);
     const text = unfinished.toString();
     // With no event before it, only the start of a line of ours is taken for a torn one.
-    const mayBeTorn = unfinished.length < stats.size || start.equals(LINE_START.subarray(0, start.length));
+    const mayBeTorn = unfinished.length < size || start.equals(LINE_START.subarray(0, start.length));
     this.torn =
       mayBeTorn && !isBlank(text) && tryParse(text) === undefined && "problem" in readLine(text)
         ? unfinished
         : undefined;
-    this.#end = stats.size - (this.torn?.length ?? 0);
+    this.#end = size - (this.torn?.length ?? 0);
     [this.last] = this.newestFirst();
     if (!this.last && this.torn && this.#end) this.#refuse("it is not a receipt");
   }
@@ -75,6 +74,17 @@ export class ChainFile {
         if (event) yield event;
       }
     }
+  }
+
+  /** Whether the last event links back to this one. It reads only the events since. */
+  continuesFrom({ seq, hash }: { seq: number; hash: string }): boolean {
+    let expected = this.last?.hash;
+    for (const event of this.newestFirst()) {
+      if (event.hash !== expected) return false;
+      if (event.seq <= seq) return event.hash === hash;
+      expected = event.prev_hash;
+    }
+    return false;
   }
 
   /** Returns once the lines are on the disk. Torn bytes are first made safe in a file of their own. */

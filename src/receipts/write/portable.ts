@@ -13,7 +13,9 @@ const MAX_MASKED = 16_000;
 export function portableText(text: string, field = ""): string {
   const labelled = `${field}=value`;
   if (maskSecrets(labelled) !== labelled) return "[masked]";
-  const safe = safeText(text.slice(0, MAX_MASKED));
+  const whole = safeText(text.slice(0, MAX_MASKED));
+  // A command's later lines are often a here-document, which is source.
+  const safe = field === "command" ? whole.trim().replace(/\n.*/s, " …") : whole;
   const isSummary = SUMMARIES.has(field);
   const short = isSummary || safe.length > MAX_TEXT ? clipped(safe, isSummary ? MAX_SUMMARY : MAX_TEXT) : safe;
   return short.replace(/\p{Surrogate}/gu, "\ufffd");

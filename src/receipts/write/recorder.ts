@@ -1,5 +1,6 @@
 import { TickmarkError } from "../../base/errors.ts";
 import { asObject, type JsonObject } from "../../base/json.ts";
+import { maskSecrets } from "../../base/mask.ts";
 import type {
   ActionData,
   AnchorData,
@@ -13,11 +14,14 @@ import type {
   RejectionData,
   VerifiedData,
 } from "../format/events.ts";
-import { matchFailure } from "../format/shapes.ts";
+import { matchFailure } from "../format/outcomes.ts";
 import { hashOf } from "../node-crypto.ts";
 import { portableText } from "./portable.ts";
 
-/** `prompt` is stored only as `user_prompt_hash`, and `files` as `expected_change.files_modified`. */
+/**
+ * `files` is stored as `expected_change.files_modified`, and `prompt` only as `user_prompt_hash`. It is masked first,
+ * since the hash of a prompt that can be guessed would give away a password in it.
+ */
 export type ClaimInput = ClaimData & { prompt?: string; files?: readonly string[] };
 
 /** Of v0.1's tiers only this one admits that the evidence is the writer's own. */
@@ -61,7 +65,7 @@ export abstract class Recorder {
 
   /** Declares what is about to be done. Its `seq` is the `claim_seq` of the actions and the outcome. */
   claim({ prompt, files, ...data }: ClaimInput, ts?: number): ReceiptEvent {
-    const user_prompt_hash = prompt === undefined ? data.user_prompt_hash : hashOf(prompt);
+    const user_prompt_hash = prompt === undefined ? data.user_prompt_hash : hashOf(maskSecrets(prompt));
     const expected_change = files ? { ...data.expected_change, files_modified: files } : data.expected_change;
     return this.record("claim", { ...data, user_prompt_hash, expected_change }, ts);
   }
@@ -70,7 +74,7 @@ export abstract class Recorder {
     return this.record("external_action", data, ts);
   }
 
-  /** Closes a claim as done. A match that shows a failure is refused. */
+  /** Closes a claim as done. It is refused unless the claim was acted on, and nothing in that or the match failed. */
   verified(data: VerifiedData, ts?: number): ReceiptEvent {
     const match = withTradeFields(data.match);
     const failure = match.id_match === false ? "id_match is false" : matchFailure(asObject(match));
