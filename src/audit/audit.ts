@@ -5,7 +5,7 @@ import { isCheckClaim } from "../claims/extract.ts";
 import type { Transcript } from "../clients/read-session.ts";
 import { isCode } from "../evidence/files.ts";
 import { netEditsSince } from "../evidence/staleness.ts";
-import { emptyRecord, type Ran, type WorkRecord } from "../requirements/record.ts";
+import { emptyRecord } from "../requirements/record.ts";
 import type { CheckKind } from "../session/check-kind.ts";
 import type { Settings } from "../settings/settings.ts";
 import { judgeClaim } from "../verdicts/judge.ts";
@@ -103,7 +103,7 @@ export async function conclude(
   for (const { verdict } of claims) verdicts[verdict]++;
   const { record } = state;
   const { rows, status } =
-    options.requirements && record && isWorthChecking(record, state.turn, options.requirements)
+    options.requirements && record
       ? await (await import("./requirements/in-audit.ts")).requirementsOf(state, record, options.requirements, muting)
       : {};
   return makeSafe({
@@ -145,13 +145,6 @@ export function sessionInfo(state: AuditState, file: string, { client, lines }: 
     startedAt,
     endedAt,
   };
-}
-
-/** A turn that changed no file and installed nothing can have lost nothing. */
-function isWorthChecking({ touches, commands }: WorkRecord, turn: number, { onlyLosses }: RequirementOptions): boolean {
-  const installs = ({ argv }: Ran) =>
-    argv.some((word) => /^(?:add|i|install|get|require)$/.test(word)) && argv[0] !== "git";
-  return !onlyLosses || touches.at(-1)?.turn === turn || commands.some((each) => each.turn === turn && installs(each));
 }
 
 /** Only the last closing message speaks of how things are now. */

@@ -9,7 +9,7 @@ import type { Ledger } from "../evidence/ledger.ts";
 import { Git } from "../git/git.ts";
 import { fileAt, filesWithWord } from "../git/search.ts";
 import { commitAt, hasCommit, type TreeStatus, treeStatus } from "../git/status.ts";
-import { otherWorktrees, repositoryRoot } from "../git/worktrees.ts";
+import { ownWorktree, repositoryRoot } from "../git/worktrees.ts";
 import { roleOf } from "../integrity/file-roles.ts";
 import { type Judgement, judged } from "../verdicts/judgement.ts";
 import type { AuditState } from "./auditor.ts";
@@ -41,8 +41,7 @@ export class LiveRepository implements Repository {
     const top = repositoryRoot(directory);
     if (!top) throw new TickmarkError(`--live needs a git repository, and ${directory} is not in one.`);
     const { root } = this.#ledger;
-    const trees = [top, ...otherWorktrees(top)].filter((tree) => root && isWithin(resolvePath("", tree), root));
-    const own = trees.sort((a, b) => b.length - a.length)[0];
+    const own = ownWorktree(top, root);
     if (!own && !named)
       throw new TickmarkError(
         `The session ran in ${root || "an unknown folder"}, not in ${top}. Name its repository with --repo.`,

@@ -1,6 +1,7 @@
 // These read git's own files instead of running git, because every plain `tickmark` needs them.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { isWithin, resolvePath } from "../base/paths.ts";
 
 /** The top of the working tree that holds `directory`, or undefined outside git. */
 export function repositoryRoot(directory: string): string | undefined {
@@ -22,6 +23,12 @@ export function otherWorktrees(root: string): string[] {
   });
   const main = basename(common) === ".git" ? [dirname(common)] : [];
   return [...main, ...linked].filter((tree) => tree !== root);
+}
+
+/** Of a repository's working trees, the innermost that holds a transcript's `folder`. */
+export function ownWorktree(root: string, folder: string): string | undefined {
+  const holding = [root, ...otherWorktrees(root)].filter((tree) => folder && isWithin(resolvePath("", tree), folder));
+  return holding.sort((a, b) => b.length - a.length)[0];
 }
 
 function firstLine(file: string): string | undefined {

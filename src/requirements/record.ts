@@ -9,7 +9,9 @@ export const MAX_REQUEST = 100_000;
 /** Past twice these sizes the oldest entries go. */
 const KEPT_REQUEST_TEXT = 1 << 20;
 const KEPT_TOUCH_TEXT = 2 << 20;
-const KEPT_ENTRIES = 2000;
+const KEPT_ENTRIES = 1000;
+/** What each entry counts beside its text. A hook loads and saves them all on every turn. */
+const ENTRY_SIZE = 2000;
 const MAX_TOUCH_TEXT = 200_000;
 
 export interface Moment {
@@ -40,7 +42,8 @@ export interface WorkRecord {
   requests: Request[];
   ticked: Request[];
   touches: Touch[];
-  commands: Ran[];
+  /** The latest run of each, in that order. */
+  commands: Map<string, Ran>;
   /** Turns that were interrupted, or that ended in a question before any edit. */
   unfinished: number[];
   finished?: number;
@@ -56,7 +59,7 @@ export const emptyRecord = (): WorkRecord => ({
   requests: [],
   ticked: [],
   touches: [],
-  commands: [],
+  commands: new Map(),
   unfinished: [],
   position: 0,
   size: { requests: 0, touches: 0 },
@@ -71,17 +74,17 @@ export function noteEvent(record: WorkRecord, event: SessionEvent, turn: number)
     const text = detached(event.text.slice(0, MAX_REQUEST));
     if (text.length < event.text.length) record.unreadRequests++;
     record.requests.push({ turn, line, text, plan: event.plan });
-    record.size.requests += text.length + 100;
+    record.size.requests += text.length + ENTRY_SIZE;
     if (record.size.requests < 2 * KEPT_REQUEST_TEXT) return;
     for (; record.size.requests > KEPT_REQUEST_TEXT; record.unreadRequests++)
-      record.size.requests -= (record.requests.shift()?.text.length ?? 0) + 100;
+      record.size.requests -= (record.requests.shift()?.text.length ?? 0) + ENTRY_SIZE;
   } else if (event.type === "todo") {
     const text = detached(event.text.slice(0, 1000));
     record.ticked = record.ticked.filter((todo) => todo.text !== text).slice(-KEPT_ENTRIES);
     if (event.done) record.ticked.push({ turn, line, text });
   } else if (event.type === "rewind") {
     record.requests = record.requests.filter((request) => request.line < event.toLine);
-    record.size.requests = record.requests.reduce((sum, { text }) => sum + text.length + 100, 0);
+    record.size.requests = record.requests.reduce((sum, { text }) => sum + text.length + ENTRY_SIZE, 0);
     record.ticked = record.ticked.filter((todo) => todo.line < event.toLine);
     // The files may or may not have gone back too.
     record.touches = record.touches.filter(({ position }) => position < event.toLine);
@@ -108,8 +111,13 @@ const momentOf = ({ position }: WorkRecord, at: Place, turn: number): Moment => 
 
 export function noteCommand(record: WorkRecord, argv: readonly string[], at: Place, turn: number): void {
   const words = argv.slice(0, 40).map((word) => detached(word.slice(0, 200)));
-  if (record.commands.push({ ...momentOf(record, at, turn), argv: words }) < 2 * KEPT_ENTRIES) return;
-  record.completeFrom = Math.max(record.completeFrom, record.commands.splice(0, KEPT_ENTRIES).at(-1)?.position ?? 0);
+  const key = words.join(" ");
+  record.commands.delete(key);
+  record.commands.set(key, { ...momentOf(record, at, turn), argv: words });
+  if (record.commands.size <= 2 * KEPT_ENTRIES) return;
+  const all = [...record.commands];
+  record.completeFrom = Math.max(record.completeFrom, all[KEPT_ENTRIES]?.[1].position ?? 0);
+  record.commands = new Map(all.slice(KEPT_ENTRIES));
 }
 
 export interface EditCircumstances {
@@ -181,7 +189,7 @@ function differenceOf(hunks: readonly Hunk[]): Pick<Touch, "added" | "removed" |
     : { added: detached(added), removed: detached(removed) };
 }
 
-const sizeOf = ({ added, removed }: Touch) => added.length + removed.length + 200;
+const sizeOf = ({ added, removed }: Touch) => added.length + removed.length + ENTRY_SIZE;
 
 function addTouch(record: WorkRecord, touch: Touch): void {
   record.touches.push(touch);

@@ -55,10 +55,9 @@ export async function auditRequirements(
     directory,
     at,
     base: options.base ?? source.code?.base,
-    elsewhere: true,
     evenIfChanged: true,
   });
-  if (typeof code === "string") throw new TickmarkError(`The code in ${directory} cannot be judged.`);
+  if (code === "changed") throw new TickmarkError(`The code in ${directory} cannot be judged.`);
 
   const described = graph?.commit;
   if (described && code.commit && !code.commit.startsWith(described))

@@ -9,11 +9,12 @@ import { openRepository, resolveCommit } from "../../git/range.ts";
 import type { SourceTree } from "../../git/source-tree.ts";
 import { commitAt, hasCommit } from "../../git/status.ts";
 import { workingTree } from "../../git/working-tree.ts";
-import { otherWorktrees, repositoryRoot } from "../../git/worktrees.ts";
+import { repositoryRoot } from "../../git/worktrees.ts";
 import type { WorkRecord } from "../../requirements/record.ts";
 import type { AuditState } from "../auditor.ts";
 import { CLOCK_SLACK_MS } from "../live.ts";
 import { TreePaths } from "./paths.ts";
+import { sessionTop } from "./place.ts";
 
 export interface CodeOptions {
   /** The project's folder, or a bare repository when `at` is given. */
@@ -38,20 +39,12 @@ export interface CodeAtHand {
   changedSince?: boolean;
 }
 
-/** `elsewhere`: the session ran in another project. `changed`: the code has moved on, and no commit holds its end. */
-export function codeAtHand(
-  state: AuditState,
-  record: WorkRecord,
-  options: CodeOptions,
-): CodeAtHand | "elsewhere" | "changed" {
-  const { directory, at, elsewhere, evenIfChanged } = options;
+/** `changed`: the code has moved on, and no commit holds its end. */
+export function codeAtHand(state: AuditState, record: WorkRecord, options: CodeOptions): CodeAtHand | "changed" {
+  const { directory, at, evenIfChanged } = options;
   const { root } = state.recording.ledger;
   const repository = repositoryRoot(directory);
-  const trees = repository ? [repository, ...otherWorktrees(repository)] : [directory];
-  const own = trees
-    .filter((tree) => root && isWithin(resolvePath("", tree), root))
-    .sort((a, b) => b.length - a.length)[0];
-  if (!own && !elsewhere && !at) return "elsewhere";
+  const own = sessionTop(state, directory);
   const top = own ?? repository ?? directory;
   const git = at || options.base ? openRepository(top) : repository && new Git(top);
   const codeOf = (commit?: string): CodeAtHand => {

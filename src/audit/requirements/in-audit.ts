@@ -1,11 +1,11 @@
 // The requirements of an ordinary audit, which looks at the code only when there is something to check.
-import { extractRequirements } from "../../requirements/extract.ts";
 import type { WorkRecord } from "../../requirements/record.ts";
-import { atRisk } from "../../requirements/risks.ts";
+import { suspectRequests } from "../../requirements/suspects.ts";
 import type { AuditState } from "../auditor.ts";
 import type { Muting } from "../findings.ts";
 import type { RequirementReport, RequirementsStatus } from "../report.ts";
 import type { CodeOptions } from "./code-at-hand.ts";
+import { isElsewhere } from "./place.ts";
 import { statusOf } from "./status.ts";
 
 export interface RequirementOptions extends CodeOptions {
@@ -20,11 +20,14 @@ export async function requirementsOf(
   options: RequirementOptions,
   muting: Muting,
 ): Promise<{ rows?: RequirementReport[]; status?: RequirementsStatus }> {
-  const all = extractRequirements(record);
-  const asked = options.onlyLosses ? atRisk(all, record, state.turn) : all;
+  const requests = options.onlyLosses ? suspectRequests(record, state.turn) : record.requests;
+  if (!requests.length || isElsewhere(state, options)) return {};
+  const all = (await import("../../requirements/extract.ts")).extractRequirements({ ...record, requests });
+  const asked = options.onlyLosses
+    ? (await import("../../requirements/risks.ts")).atRisk(all, record, state.turn)
+    : all;
   if (!asked.length) return {};
   const code = (await import("./code-at-hand.ts")).codeAtHand(state, record, options);
-  if (code === "elsewhere") return {};
   if (code === "changed") {
     const checkable = asked.some(({ assertion, withdrawn }) => assertion.type !== "unverifiable" && !withdrawn);
     return checkable ? { status: { notChecked: "The code has changed since the session ended." } } : {};

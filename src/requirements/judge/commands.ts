@@ -39,7 +39,9 @@ export function commandRun(trial: Trial<"command_run">): Ruling {
   const [step] = parseScript(command, "", "posix").steps;
   if (!step) return ruled("no-assertion", "The command cannot be parsed.");
   const wanted = essenceOf(step.argv);
-  const ran = record.commands.findLast(({ argv, position }) => position >= since && covers(essenceOf(argv), wanted));
+  const ran = [...record.commands.values()].findLast(
+    ({ argv, position }) => position >= since && covers(essenceOf(argv), wanted),
+  );
   if (assertion.negated)
     return ran
       ? ruled("forbidden", `\`${command}\` was run in turn ${ran.turn}.`, [ranAt(ran)])

@@ -53,7 +53,7 @@ export function noNewDependencies(trial: Trial<"no_new_dependencies">): Ruling {
     .paths()
     .filter((path) => readerFor(path) && !/(?:fixtures|testdata)\//.test(path))
     .slice(0, 500);
-  const installs = record.commands.filter(
+  const installs = [...record.commands.values()].filter(
     ({ argv, position }) => position >= requirement.line && INSTALLS.test(argv.join(" ")),
   );
   const namesIn = (path: string, text: string | undefined) => readerFor(path)?.(text ?? "") ?? [];

@@ -131,7 +131,7 @@ export function fileChanged(trial: Trial<"file_changed" | "file_untouched">): Ru
       : ruled("not-visible", `${path} is not among the project's files.`);
   const namesIt = ({ argv }: Ran) =>
     argv[0] === "git" && /^(?:add|commit|diff)$/.test(argv[1] ?? "") && argv.includes(file);
-  const staged = trial.record.commands.find(namesIt);
+  const staged = [...trial.record.commands.values()].find(namesIt);
   if (staged)
     return ruled("not-visible", `No recorded edit changed ${file}, but it may have had changes already.`, [
       { ...staged.at, command: staged.argv.join(" ") },
