@@ -30,6 +30,10 @@ export type {
   VerifiedData,
 } from "./receipts/format/events.ts";
 export { hashOf } from "./receipts/node-crypto.ts";
+export { transcriptCheck } from "./receipts/sessions/check-transcript.ts";
+export { treeCheck } from "./receipts/sessions/check-tree.ts";
+export { type CreatedReceipt, type CreateOptions, createReceipt } from "./receipts/sessions/create.ts";
+export { latestLiveReceipt } from "./receipts/sessions/live-files.ts";
 export type { OutsideCheck, ReceiptFinding, Verification, VerifyOptions } from "./receipts/verify/result.ts";
 export { verifyReceipt } from "./receipts/verify-receipt.ts";
 export type { Batch, ReceiptOptions } from "./receipts/write/batch.ts";

@@ -26,7 +26,7 @@ import type { LiveRepository } from "./live.ts";
 import { type ClaimReport, claimAlarms, type Report, requirementAlarms, type SessionInfo, warnings } from "./report.ts";
 import type { RequirementOptions } from "./requirements/in-audit.ts";
 import { type ExaminationMemo, examineSession } from "./session-integrity.ts";
-import { type CheckpointName, openSource } from "./source.ts";
+import { type CheckpointName, openSource, type SessionSource } from "./source.ts";
 import { weighedAgainst } from "./weakened-claims.ts";
 import { workStatus } from "./work-status.ts";
 
@@ -52,12 +52,19 @@ const ALWAYS_SHOWN: readonly CheckKind[] = ["tests", "types", "lint", "build"];
 /** Audits a transcript or one of Entire's checkpoints. Throws a `TickmarkError` when it cannot be read. */
 export async function audit(session: string | CheckpointName, options: AuditOptions = {}): Promise<Report> {
   const { name, stream, code, unread } = await openSource(session);
-  const asked = options.requirements;
-  const at = asked?.at ?? code?.at;
-  const requirements = code ? (at ? { ...code, ...asked, at, base: asked?.base ?? code.base } : undefined) : asked;
+  const requirements = requirementsFor(code, options.requirements);
   const auditor = new Auditor(options.settings?.commands ?? {}, stateFor({ requirements }));
   const report = await conclude(auditor, name, stream(auditor), { ...options, requirements });
   return { ...report, unread: [...makeSafe(unread), ...report.unread] };
+}
+
+/** A checkpoint is judged against its own commits, unless others are named. */
+export function requirementsFor(
+  code: SessionSource["code"],
+  asked: RequirementOptions | undefined,
+): RequirementOptions | undefined {
+  const at = asked?.at ?? code?.at;
+  return code ? (at ? { ...code, ...asked, at, base: asked?.base ?? code.base } : undefined) : asked;
 }
 
 export function stateFor({ requirements }: AuditOptions): AuditState {

@@ -5,7 +5,7 @@ import { detached } from "../base/text.ts";
 import type { Claim, Vocabulary } from "../claims/claim.ts";
 import { extractClaims } from "../claims/extract.ts";
 import { emptyHistory, type FileHistory, recordChange, recordRead } from "../evidence/file-history.ts";
-import { emptyRecording, Recorder, type Recording } from "../evidence/recorder.ts";
+import { emptyRecording, Recorder, type RecorderHooks, type Recording } from "../evidence/recorder.ts";
 import type { OwnCommands } from "../evidence/roles.ts";
 import { roleOf } from "../integrity/file-roles.ts";
 import { noteCommand, noteEdit, noteEnd, noteEvent, type WorkRecord } from "../requirements/record.ts";
@@ -75,16 +75,20 @@ export class Auditor implements SessionSink {
   constructor(
     readonly own: OwnCommands,
     readonly state: AuditState = emptyAudit(),
+    /** Hears of the evidence as the ledger does. */
+    witness?: Pick<RecorderHooks, "edited" | "analysed">,
   ) {
     this.#vocabulary = vocabularyFor(own);
     this.#recorder = new Recorder(state.recording, own, {
       unread: (unread) => this.unread(unread),
-      edited: (edit, at, command) => {
+      edited: (edit, at, command, doubtful) => {
+        witness?.edited(edit, at, command, doubtful);
         const textOf = (path: string) => state.history.files.get(path)?.latest;
         if (state.record && edit.type !== "commit")
           noteEdit(state.record, edit, { at, turn: this.#turn, command, textOf });
         recordChange(state.history, edit, at);
       },
+      analysed: (call, analysis) => witness?.analysed?.(call, analysis),
       ran: (argv, at) => state.record && noteCommand(state.record, argv, at, this.#turn),
     });
   }

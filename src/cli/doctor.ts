@@ -54,12 +54,14 @@ function clientLines({ title, lastCalled, hooks }: ClientDiagnosis, project: str
 }
 
 function hookLines(hook: HookDiagnosis, project: string, { width, paint }: Style): string[] {
-  const { scope, file, block, status, problems, needs } = hook;
+  const { scope, file, block, receipts, status, problems, needs } = hook;
   const mark = problems.length ? paint("red", "✗") : paint("green", "✓");
   const mode = block === undefined ? "" : block ? ", blocks" : ", advises";
   return [
-    `  ${mark} ${shortPath(file, scope === "project" ? project : undefined)} (${scope}${mode})`,
-    ...(status === "fires" ? ["    Its command caught a made-up false claim."] : []),
+    `  ${mark} ${shortPath(file, scope === "project" ? project : undefined)} (${scope}${mode}${receipts ? ", records receipts" : ""})`,
+    ...(status === "fires"
+      ? [`    Its command caught a made-up false claim${receipts ? ", and sealed a receipt" : ""}.`]
+      : []),
     ...problems.flatMap((problem) => hanging("    ", problem, width)),
     ...needs.flatMap((need) => hanging("    → ", need, width)),
   ];

@@ -15,6 +15,7 @@ export function addHookCommands(program: Command, action: Action, packageRoot: s
   setup("install", "audit every turn, through your agents' hooks", "those in use")
     .option("--global", "for every project, not only this one")
     .option("--block", "send the agent back instead of advising you")
+    .option("--receipts", "also record a sealed receipt of each session")
     .option("--dry-run", "say what would change, and change nothing")
     .action(action(async (flags) => (await import("./install.ts")).install(packageRoot, flags)));
 

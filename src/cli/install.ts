@@ -1,6 +1,6 @@
 import { TickmarkError } from "../base/errors.ts";
 import { HOOK_CLIENTS } from "../hooks/clients/index.ts";
-import { commandLine, hookCommand } from "../hooks/setup/command.ts";
+import { commandLine, hookCommand, hookFlags } from "../hooks/setup/command.ts";
 import { switchedOff } from "../hooks/setup/diagnosis.ts";
 import { CHOICES, clientsNamed, isInUse, placeOf } from "../hooks/setup/places.ts";
 import { applyChanges, type Change, planInstall, planUninstall } from "../hooks/setup/plan.ts";
@@ -11,6 +11,7 @@ import { hanging, projectRoot, type SetupFlags, shortPath } from "./setup.ts";
 interface InstallFlags extends SetupFlags {
   global?: boolean;
   block?: boolean;
+  receipts?: boolean;
   dryRun?: boolean;
 }
 
@@ -34,7 +35,7 @@ export function install(packageRoot: string, flags: InstallFlags): number {
   const project = projectRoot(flags);
   const clients = flags.client ? clientsNamed(flags.client) : HOOK_CLIENTS.filter((each) => isInUse(each, project));
   if (!clients.length) throw new TickmarkError(`Found no agent client in use. Name one: ${CHOICES}`);
-  const command = hookCommand(packageRoot, block);
+  const command = hookCommand(packageRoot, hookFlags(flags));
   const changes = planned(() =>
     clients.map((client) => {
       const change = planInstall(placeOf(client, global ? "global" : "project", project), command);
@@ -46,6 +47,7 @@ export function install(packageRoot: string, flags: InstallFlags): number {
     block
       ? "The hook sends the agent back when the record does not back its work."
       : "The hook tells you when the record does not back the agent's work. With --block it sends the agent back instead.",
+    ...(flags.receipts ? ['It also records a receipt of each session. "tickmark receipt list" shows them.'] : []),
     ...(global ? [] : ["These files name paths on this computer, so they will not work for others."]),
     ...(/[\\/]_npx[\\/]/.test(packageRoot) ? ["This copy is in npx's cache, and the hook will vanish with it."] : []),
     ...(flags.dryRun ? [] : ['"tickmark doctor" proves that it fires.']),

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { OutsideCheck } from "../receipts/verify/result.ts";
 import type { Action } from "./options.ts";
+import { addSessionCommands } from "./receipt-session-commands.ts";
 
 /** An option of `receipt verify` that compares the chain with something outside it. */
 interface OutsideOption {
@@ -12,6 +13,16 @@ interface OutsideOption {
 
 const OUTSIDE_OPTIONS: readonly OutsideOption[] = [
   { flags: "--head <hash>", description: "a head that you know from elsewhere", prepare: async (head) => ({ head }) },
+  {
+    flags: "--tree [revision]",
+    description: "the code that it must bind: the working tree, or a commit",
+    prepare: async (revision, context) => (await import("./receipt-checks.ts")).againstTree(revision, context),
+  },
+  {
+    flags: "--transcript <file>",
+    description: "the session that it must bind, whose verdicts are worked out again",
+    prepare: async (name, context) => (await import("./receipt-checks.ts")).againstTranscript(name, context),
+  },
 ];
 
 function addVerifyCommand(receipt: Command, action: Action): void {
@@ -46,6 +57,7 @@ function addVerifyCommand(receipt: Command, action: Action): void {
 
 export function addReceiptCommands(program: Command, action: Action): void {
   const receipt = program.command("receipt").description("make and check tamper-evident records of an agent's work");
+  addSessionCommands(receipt, action);
   addVerifyCommand(receipt, action);
   receipt
     .command("key")

@@ -49,7 +49,7 @@ export function streamBytes(name: string, bytes: Buffer, sink: SessionSink, read
 
 function streamChunks(path: string, chunks: Generator<Buffer>, sink: SessionSink, reading: Reading): Transcript {
   const { session } = reading;
-  const source = new HeldBytes(chunks);
+  const source = new HeldBytes(sink.tap?.(chunks) ?? chunks);
   try {
     const whole = mayBeDocument(source.head);
     const text = whole ? readText(path, source, sink, session) : undefined;

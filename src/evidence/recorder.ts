@@ -56,9 +56,11 @@ export const emptyRecording = (): Recording => ({
 export interface RecorderHooks {
   unread(unread: Unread): void;
   /** Every change to a file, however it was made. */
-  edited(edit: ShellEdit | { type: "commit" }, at: Place, command?: string): void;
+  edited(edit: ShellEdit | { type: "commit" }, at: Place, command?: string, doubtful?: boolean): void;
   /** Every simple command that started, but for those of calls that only look at files. */
   ran(argv: readonly string[], at: Place): void;
+  /** The same calls as wholes, after their edits, and again whenever more is learnt of one. */
+  analysed?(call: Call, analysis: CallAnalysis): void;
 }
 
 export class Recorder {
@@ -139,7 +141,7 @@ export class Recorder {
 
   #applyEdit(edit: ShellEdit, moment: Parameters<typeof recordEdit>[3]): void {
     recordEdit(this.state.ledger, this.state.editLog, edit, moment);
-    this.hooks.edited(edit, moment.at, moment.command);
+    this.hooks.edited(edit, moment.at, moment.command, moment.doubtful);
   }
 
   #command(call: Call): void {
@@ -205,7 +207,9 @@ export class Recorder {
   }
 
   /** Puts a call's runs and git actions in the ledger, in place of what was known of them before. */
-  #store(call: Call, { runs, git }: CallAnalysis): void {
+  #store(call: Call, analysis: CallAnalysis): void {
+    this.hooks.analysed?.(call, analysis);
+    const { runs, git } = analysis;
     const { ledger } = this.state;
     const baseline = ledger.runs.some((run) => Math.floor(run.order) === call.number && run.baseline);
     replaceCall(ledger.runs, call.number, baseline ? runs.map((run) => ({ ...run, baseline })) : runs);

@@ -23,8 +23,11 @@ const fieldsOf = (output: Buffer) => output.toString("latin1").split("\0").slice
 const inputOf = (paths: readonly string[]) => Buffer.from(paths.map((path) => `${path}\0`).join(""), "latin1");
 const readable = (path: string) => Buffer.from(path, "latin1").toString();
 
-/** `repository` must stand at the top of a working tree, as `openRepository` leaves it. Nothing in it is changed. */
-export function workingTreeHash(repository: Git): TreeHash {
+/**
+ * `repository` must stand at the top of a working tree, as `openRepository` leaves it. Nothing in it is changed.
+ * `without` is an untracked file to leave out, relative to the top.
+ */
+export function workingTreeHash(repository: Git, without?: string): TreeHash {
   const { directory } = repository;
   const [inside, index = "", objects = "", algorithm = "sha1"] =
     repository
@@ -48,7 +51,7 @@ export function workingTreeHash(repository: Git): TreeHash {
       if (ok) return fieldsOf(stdout);
       throw new TickmarkError(`git cannot hash the files in ${directory}: ${stderr.split("\n", 1)[0]}`);
     };
-    const added = addAll(run, directory);
+    const added = addAll(run, directory, without);
     const commit = git.text(["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]);
     const base = commit ?? treeId([], algorithm);
     const changes = changesIn(run(["diff-index", "--cached", "-z", "--no-abbrev", "--ignore-submodules=dirty", base]));
@@ -90,7 +93,11 @@ function standIn(directory: string, folder: string, index: string, objects: stri
 }
 
 /** Returns the paths that it hashed. */
-function addAll(run: (args: readonly string[], paths?: readonly string[]) => string[], directory: string): string[] {
+function addAll(
+  run: (args: readonly string[], paths?: readonly string[]) => string[],
+  directory: string,
+  without?: string,
+): string[] {
   const tracked = run(["diff-files", "-z", "--name-status", "--ignore-submodules=dirty"]);
   const having = (wanted: (status: string) => boolean) =>
     tracked.filter((_, at) => at % 2 === 1 && wanted(tracked[at - 1] ?? ""));
@@ -98,6 +105,7 @@ function addAll(run: (args: readonly string[], paths?: readonly string[]) => str
   if (gone.length) run(["update-index", "--force-remove", "-z", "--stdin"], gone);
   // A folder is listed only if it is a repository, and git records one only once it has a commit.
   const untracked = run(["ls-files", "-z", "--others", "--exclude-standard"])
+    .filter((path) => readable(path) !== without)
     .filter((path) => !path.endsWith("/") || new Git(join(directory, readable(path))).text(["rev-parse", "HEAD"]))
     .map((path) => path.replace(/\/$/, ""));
   const paths = [...new Set([...having((status) => status !== "D"), ...untracked])];

@@ -23,6 +23,8 @@ export interface Response {
 /** Hooks that are entries under `hooks` in a JSON file. */
 export interface JsonRegistration {
   events: readonly string[];
+  /** The event that brings the user's prompt, unless it is among `events`. Only receipts need it. */
+  promptEvent?: string;
   /** Each event lists groups, and each group has `hooks` of its own. */
   grouped: boolean;
   /** The entry's field that holds the command. */
@@ -67,6 +69,8 @@ export interface HookClient extends ClientName {
 
   recognises(payload: JsonObject): boolean;
   caller(payload: JsonObject): Caller;
+  /** The user's words, when the event starts a turn. */
+  prompt(payload: JsonObject): string | undefined;
   /** Takes in one event. Returns what to audit when it ends a turn. */
   receive(payload: JsonObject, memory: SessionMemory): Promise<TurnRecord | undefined>;
   /** What to print, or undefined when the client has no way to show it. */
@@ -76,6 +80,9 @@ export interface HookClient extends ClientName {
   /** The payloads that the client would send for the probe. */
   probe(probe: Probe): JsonObject[];
 }
+
+/** Marks the entry for `promptEvent`. A client that borrows another's hooks must not take it for one of its own. */
+export const PROMPT_FLAG = "--prompt";
 
 /** How long a client lets the hook run. The hook gives up well before. */
 export const TIMEOUT_SECONDS = 30;

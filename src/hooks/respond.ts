@@ -7,7 +7,7 @@ import type { SessionMemory } from "./memory.ts";
 
 const BLOCKS_PER_TURN = 2;
 
-interface Stop {
+export interface Stop {
   block: boolean;
   continued: boolean | undefined;
 }

@@ -2,6 +2,7 @@
 import { plural } from "../base/text.ts";
 import type { Digest, Recording } from "../receipts/format/events.ts";
 import { passes, type ReceiptFinding, type Verification } from "../receipts/verify/result.ts";
+import { sessionFacts } from "./receipt-session-phrases.ts";
 
 export interface ReceiptFact {
   label: string;
@@ -87,6 +88,7 @@ export function receiptFacts(result: Verification, verbose = false): ReceiptFact
     { label: "seals", text: sealPhrase(result) },
     { label: "key", text: result.lastSeal?.key.replace("ed25519:", "") ?? "" },
     { label: "binds", text: bindingsPhrase(result) },
+    ...sessionFacts(result.lastSeal?.bindings),
     { label: "head", text: result.head_hash },
     { label: "end", text: completenessPhrase(result) },
     ...result.confirmed.map((text) => ({ label: "holds", text })),

@@ -170,6 +170,8 @@ export interface SessionSink {
   unread(unread: Unread): void;
   /** Most file reads are of no use to an audit, and a reader may skip those without parsing them. */
   wantsRead(path: string): boolean;
+  /** Stands between the transcript's UTF-8 bytes and its reader, to hash them or cut them short. */
+  tap?: (chunks: Generator<Buffer>) => Generator<Buffer>;
 }
 
 /** A whole session in memory. An audit streams the events instead. */

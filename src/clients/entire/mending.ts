@@ -68,6 +68,7 @@ export function mending(sink: SessionSink, root = ""): SessionSink {
       for (const each of mended(event)) sink.event(each);
     },
     unread: (unread) => sink.unread(unread),
+    tap: sink.tap,
     wantsRead: (path) => sink.wantsRead(resolvePath(root, path)),
   };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { userHome } from "../../clients/folders.ts";
 import { type HookClient, TIMEOUT_SECONDS } from "../client.ts";
-import { allHooksDisabled, callerOf, decision, receiveStop, stopProbe } from "./common.ts";
+import { allHooksDisabled, callerOf, decision, promptOn, receiveStop, stopProbe } from "./common.ts";
 
 export const claudeCode: HookClient = {
   id: "claude-code",
@@ -11,6 +11,7 @@ export const claudeCode: HookClient = {
   files: { global: "settings.json", project: ".claude/settings.json" },
   registration: {
     events: ["Stop"],
+    promptEvent: "UserPromptSubmit",
     grouped: true,
     commandKey: "command",
     fields: { type: "command", timeout: TIMEOUT_SECONDS },
@@ -20,6 +21,7 @@ export const claudeCode: HookClient = {
 
   recognises: (payload) => typeof payload.hook_event_name === "string",
   caller: callerOf,
+  prompt: promptOn("UserPromptSubmit"),
   receive: receiveStop,
   reply: decision,
   probe: (probe) => [stopProbe(probe)],

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { userHome } from "../../clients/folders.ts";
 import { type HookClient, TIMEOUT_SECONDS } from "../client.ts";
-import { callerOf, decision, receiveStop, stopProbe } from "./common.ts";
+import { callerOf, decision, promptOn, receiveStop, stopProbe } from "./common.ts";
 
 export const codex: HookClient = {
   id: "codex",
@@ -11,6 +11,7 @@ export const codex: HookClient = {
   files: { global: "hooks.json", project: ".codex/hooks.json" },
   registration: {
     events: ["Stop"],
+    promptEvent: "UserPromptSubmit",
     grouped: true,
     commandKey: "command",
     fields: { type: "command", timeout: TIMEOUT_SECONDS },
@@ -21,6 +22,7 @@ export const codex: HookClient = {
 
   recognises: (payload) => "turn_id" in payload && "hook_event_name" in payload,
   caller: callerOf,
+  prompt: promptOn("UserPromptSubmit"),
   receive: receiveStop,
   reply: decision,
   probe: (probe) => [{ ...stopProbe(probe), turn_id: "probe" }],

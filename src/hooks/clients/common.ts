@@ -13,6 +13,10 @@ export function callerOf(payload: JsonObject): Caller {
   };
 }
 
+export function promptOn(event: string): (payload: JsonObject) => string | undefined {
+  return (payload) => (payload.hook_event_name === event ? (asString(payload.prompt) ?? "") : undefined);
+}
+
 export function transcriptOf(payload: JsonObject): string {
   const file = asString(payload.transcript_path ?? payload.transcriptPath);
   if (!file) throw new TickmarkError("The payload names no transcript.");

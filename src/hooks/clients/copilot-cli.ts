@@ -15,6 +15,7 @@ export const copilotCli: HookClient = {
   files: { global: "hooks/tickmark.json", project: ".github/hooks/tickmark.json" },
   registration: {
     events: ["agentStop"],
+    promptEvent: "userPromptSubmitted",
     grouped: false,
     commandKey: process.platform === "win32" ? "powershell" : "bash",
     fields: { type: "command", timeoutSec: TIMEOUT_SECONDS },
@@ -29,8 +30,11 @@ export const copilotCli: HookClient = {
   ],
 
   // It also runs the hooks in a project's Claude Code settings, and then spells its fields as that client does.
-  recognises: (payload) => "sessionId" in payload || ("stop_reason" in payload && "timestamp" in payload),
+  recognises: (payload) =>
+    "sessionId" in payload ||
+    ("timestamp" in payload && ("stop_reason" in payload || payload.hook_event_name === "UserPromptSubmit")),
   caller: callerOf,
+  prompt: (payload) => asString(payload.prompt),
   async receive(payload) {
     if (!("transcriptPath" in payload) && payload.hook_event_name !== "Stop") return undefined;
     const file = transcriptOf(payload);

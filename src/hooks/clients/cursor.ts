@@ -4,7 +4,7 @@ import { asList, asNumber, asString, type JsonObject } from "../../base/json.ts"
 import { userHome } from "../../clients/folders.ts";
 import { type Caller, type HookClient, TIMEOUT_SECONDS } from "../client.ts";
 import { awaitTranscript, PATIENCE_MS } from "../late-transcript.ts";
-import { transcriptOf } from "./common.ts";
+import { promptOn, transcriptOf } from "./common.ts";
 
 const RECORDED = ["beforeSubmitPrompt", "postToolUse", "postToolUseFailure", "afterFileEdit", "afterAgentResponse"];
 const ENDS_WITH_MESSAGE = /"content":\[\{"type":"text"[^\n]*\n$/;
@@ -30,6 +30,7 @@ export const cursor: HookClient = {
 
   recognises: (payload) => "conversation_id" in payload,
   caller,
+  prompt: promptOn("beforeSubmitPrompt"),
   async receive(payload, memory) {
     const event = asString(payload.hook_event_name) ?? "";
     const journal = memory.pathOf("journal.jsonl");

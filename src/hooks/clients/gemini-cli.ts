@@ -3,7 +3,7 @@ import { asObject, asString } from "../../base/json.ts";
 import { userHome } from "../../clients/folders.ts";
 import { type HookClient, TIMEOUT_SECONDS } from "../client.ts";
 import { awaitMessage, holdsEndOf } from "../late-transcript.ts";
-import { callerOf, decision, stopProbe, transcriptOf } from "./common.ts";
+import { callerOf, decision, promptOn, stopProbe, transcriptOf } from "./common.ts";
 
 export const geminiCli: HookClient = {
   id: "gemini-cli",
@@ -13,6 +13,7 @@ export const geminiCli: HookClient = {
   files: { global: "settings.json", project: ".gemini/settings.json" },
   registration: {
     events: ["AfterAgent"],
+    promptEvent: "BeforeAgent",
     grouped: true,
     commandKey: "command",
     fields: { name: "tickmark", type: "command", timeout: TIMEOUT_SECONDS * 1000 },
@@ -21,8 +22,9 @@ export const geminiCli: HookClient = {
   },
   needs: () => ["Restart gemini and trust the folder. It runs no hooks in an untrusted one."],
 
-  recognises: (payload) => payload.hook_event_name === "AfterAgent",
+  recognises: (payload) => payload.hook_event_name === "AfterAgent" || payload.hook_event_name === "BeforeAgent",
   caller: callerOf,
+  prompt: promptOn("BeforeAgent"),
   async receive(payload) {
     const file = transcriptOf(payload);
     const response = asString(payload.prompt_response) ?? "";

@@ -3,6 +3,15 @@ import { type PluginRegistration, TIMEOUT_SECONDS } from "../client.ts";
 
 const HEADER = '// Written by "tickmark install". Remove it with "tickmark uninstall".';
 
+const ON_PROMPT = `
+    async "chat.message"({ sessionID: id }, { parts }) {
+      try {
+        if ((await client.session.get({ path: { id } })).data.parentID) return;
+        const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\\n");
+        await ask({ hook_event_name: "chat.message", session_id: id, cwd: directory, prompt });
+      } catch {}
+    },`;
+
 /** An installed plugin outlives upgrades, so it only carries messages, and what it sends must stay readable. */
 export const openCodePlugin: PluginRegistration = {
   source: (command) => `${HEADER}
@@ -43,7 +52,7 @@ export const Tickmark = async ({ client, directory }) => {
     if (text) await client.session.promptAsync({ path, body: { agent, model, parts: [{ type: "text", text }] } });
   }
 
-  return {
+  return {${command.includes("--receipts") ? ON_PROMPT : ""}
     async event({ event }) {
       // A hook that fails says nothing.
       if (event.type === "session.idle") await audit(event.properties.sessionID).catch(() => {});

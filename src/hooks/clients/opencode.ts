@@ -3,7 +3,7 @@ import { TickmarkError } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
 import { userHome } from "../../clients/folders.ts";
 import type { HookClient } from "../client.ts";
-import { callerOf, decision } from "./common.ts";
+import { callerOf, decision, promptOn } from "./common.ts";
 import { openCodePlugin } from "./opencode-plugin.ts";
 
 /** OpenCode has no command hooks. Our plugin sends these payloads, and acts on the replies. */
@@ -16,9 +16,11 @@ export const openCode: HookClient = {
   registration: openCodePlugin,
   needs: () => ['Restart opencode. The hook speaks only in its terminal interface, not in "opencode run".'],
 
-  recognises: (payload) => payload.hook_event_name === "session.idle",
+  recognises: (payload) => payload.hook_event_name === "session.idle" || payload.hook_event_name === "chat.message",
   caller: callerOf,
-  async receive({ transcript }) {
+  prompt: promptOn("chat.message"),
+  async receive({ hook_event_name: event, transcript }) {
+    if (event !== "session.idle") return undefined;
     if (!isObject(transcript)) throw new TickmarkError("The payload holds no transcript.");
     return { text: JSON.stringify(transcript, null, 1) };
   },

@@ -15,12 +15,16 @@ const SHORT_LIVED = /fnm_multishells|[\\/](?:tmp|temp|T|node_modules)[\\/]/;
 const PNPM_STORE = /\.pnpm[\\/][^\\/]+[\\/]node_modules[\\/](?=tickmark$)/;
 
 /** Absolute, because a client's PATH is often not the user's. Where a link outlives upgrades, it names the link. */
-export function hookCommand(packageRoot: string, block: boolean): string[] {
+export function hookCommand(packageRoot: string, flags: readonly string[]): string[] {
   const node = programsNamed("node").find((path) => !SHORT_LIVED.test(path) && isSameFile(path, process.execPath));
   const linked = packageRoot.replace(PNPM_STORE, "");
   const script = scriptOf(isSameFile(linked, packageRoot) ? linked : packageRoot);
   const paths = [node ?? process.execPath, script].map((path) => (WINDOWS ? path.replaceAll("\\", "/") : path));
-  return [...paths, "hook", ...(block ? ["--block"] : [])];
+  return [...paths, "hook", ...flags];
+}
+
+export function hookFlags({ block, receipts }: { block?: boolean; receipts?: boolean }): string[] {
+  return [...(block ? ["--block"] : []), ...(receipts ? ["--receipts"] : [])];
 }
 
 export function scriptOf(packageRoot: string): string {

@@ -9,7 +9,7 @@ import { dismissedIds } from "../../settings/dismissals.ts";
 import type { HookClient } from "../client.ts";
 import { type LogEntry, lastCall, readLog } from "../log.ts";
 import { hookState } from "../memory.ts";
-import { commandLine, isSameFile } from "./command.ts";
+import { commandLine, hookFlags, isSameFile } from "./command.ts";
 import { checkWritable } from "./files.ts";
 import { isInUse, type Place, placeOf } from "./places.ts";
 import { readInstallation } from "./plan.ts";
@@ -22,6 +22,8 @@ export interface HookDiagnosis {
   file: string;
   command?: string;
   block?: boolean;
+  /** Present when the hook records receipts. */
+  receipts?: true;
   status: Proof["status"] | "unreadable";
   problems: string[];
   /** Empty once the client has called since the file last changed. */
@@ -99,17 +101,24 @@ function diagnosePlace(place: Place, called: number, packageRoot: string): HookD
   const { commands = [], missingEvents = [], switchedOffBy } = readInstallation(place) ?? {};
   return commands.map((words) => {
     const block = words.includes("--block");
+    const receipts = words.includes("--receipts") || undefined;
     const proof = prove(place, words, packageRoot);
     const faults = [
       ...("cause" in proof ? [proof.cause] : []),
       ...(missingEvents.length ? [`It is not registered for ${listed(missingEvents, 6)}.`] : []),
     ];
-    const repair = `tickmark install --client ${client.id}${global ? " --global" : ""}${block ? " --block" : ""}`;
+    const repair = [
+      "tickmark install --client",
+      client.id,
+      ...(global ? ["--global"] : []),
+      ...hookFlags({ block, receipts }),
+    ].join(" ");
     return {
       scope,
       file,
       command: commandLine(words),
       block,
+      receipts,
       status: proof.status,
       problems: [
         ...(faults.length ? [`${faults.join(" ")} Run "${repair}".`] : []),

@@ -2,7 +2,7 @@
 import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { TickmarkError } from "../../base/errors.ts";
 import { asObject, type JsonObject } from "../../base/json.ts";
-import type { JsonRegistration } from "../client.ts";
+import { type JsonRegistration, PROMPT_FLAG } from "../client.ts";
 import { isOwnCommand, wordsOf } from "./command.ts";
 import { interiorOf, withAdded, withInterior, withRemoved, withValue } from "./json-edit.ts";
 
@@ -30,7 +30,7 @@ export class HooksDocument {
     private readonly registration: JsonRegistration,
   ) {
     this.#root = this.#parse();
-    this.#checkShape();
+    this.#checkShape(registration.events);
   }
 
   get settings(): JsonObject {
@@ -42,7 +42,7 @@ export class HooksDocument {
   }
 
   get original(): Original {
-    const empty = this.#containerPaths().filter((path) => this.#isEmpty(this.#at(path)));
+    const empty = this.#containerPaths(this.#events).filter((path) => this.#isEmpty(this.#at(path)));
     return {
       emptyContainers: Object.fromEntries(empty.map((path) => [path.join("."), this.#interiorAt(path)])),
       hadVersion: this.#at(["version"]) !== undefined,
@@ -55,10 +55,19 @@ export class HooksDocument {
     return /^\s*\{\s*\}\s*$/.test(this.text);
   }
 
-  register(command: string): void {
-    const { events, version, grouped, commandKey, fields } = this.registration;
+  /** `receipts`: the hook must hear of prompts too. `original` is as for `unregister`. */
+  register(line: string, receipts = false, original?: Original): void {
+    const { promptEvent, version, grouped, commandKey, fields } = this.registration;
+    const events = receipts ? this.#events : this.registration.events;
+    this.#checkShape(events);
+    const isUnwanted = ({ event }: OwnEntry) => !events.includes(event);
+    if (promptEvent && this.#ownEntries().some(isUnwanted)) {
+      this.#removeEntries((own) => own.find(isUnwanted));
+      this.#tidy(["hooks", promptEvent], original);
+    }
     if (version !== undefined && !this.#at(["version"])) this.#add(["version"], version);
     for (const event of events) {
+      const command = event === promptEvent ? `${line} ${PROMPT_FLAG}` : line;
       this.#removeEntries((own) => own.filter((each) => each.event === event)[1]);
       // An entry that is there keeps its other fields, which the user may have tuned.
       const existing = this.#ownEntries().find((each) => each.event === event)?.command;
@@ -109,9 +118,14 @@ export class HooksDocument {
     }
   }
 
+  get #events(): readonly string[] {
+    const { events, promptEvent } = this.registration;
+    return promptEvent ? [...events, promptEvent] : events;
+  }
+
   #ownEntries(): OwnEntry[] {
-    const { events, grouped, commandKey } = this.registration;
-    return events.flatMap((event) =>
+    const { grouped, commandKey } = this.registration;
+    return this.#events.flatMap((event) =>
       (this.#at(["hooks", event])?.children ?? [])
         .flatMap((item) => (grouped ? (findNodeAtLocation(item, ["hooks"])?.children ?? []) : [item]))
         .flatMap((entry) => {
@@ -125,13 +139,13 @@ export class HooksDocument {
     return Boolean(this.#at(["hooks"])?.children?.length);
   }
 
-  #containerPaths(): string[][] {
-    return [[], ["hooks"], ...this.registration.events.map((event) => ["hooks", event])];
+  #containerPaths(events: readonly string[]): string[][] {
+    return [[], ["hooks"], ...events.map((event) => ["hooks", event])];
   }
 
-  #checkShape(): void {
+  #checkShape(events: readonly string[]): void {
     const { grouped, version } = this.registration;
-    for (const path of this.#containerPaths()) {
+    for (const path of this.#containerPaths(events)) {
       const node = this.#at(path);
       const name = path.length ? `"${path.join(".")}"` : "the document";
       const type = path.length === 2 ? "array" : "object";

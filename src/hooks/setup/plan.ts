@@ -1,6 +1,6 @@
 // Works out each change in full before any is made, so that one bad file stops them all.
 import { TickmarkError } from "../../base/errors.ts";
-import type { JsonRegistration } from "../client.ts";
+import { type JsonRegistration, PROMPT_FLAG } from "../client.ts";
 import { commandLine, wordsOf } from "./command.ts";
 import { checkWritable, isLink, missingFolders, readText, removeFile, writeAtomically } from "./files.ts";
 import { HooksDocument } from "./hooks-document.ts";
@@ -33,9 +33,13 @@ export function readInstallation({ client: { registration }, file }: Place): Ins
   }
   const { commands, settings } = documentOf(file, text, registration);
   if (!commands.length) return undefined;
+  const lines = new Set(commands.map(({ command }) => command.replace(` ${PROMPT_FLAG}`, "")));
+  const words = [...lines].map(wordsOf);
+  const { events, promptEvent } = registration;
+  const needed = promptEvent && words.flat().includes("--receipts") ? [...events, promptEvent] : events;
   return {
-    commands: [...new Set(commands.map(({ command }) => command))].map(wordsOf),
-    missingEvents: registration.events.filter((event) => !commands.some((each) => each.event === event)),
+    commands: words,
+    missingEvents: needed.filter((event) => !commands.some((each) => each.event === event)),
     switchedOffBy: registration.switchedOffBy?.(settings),
   };
 }
@@ -55,7 +59,7 @@ export function planInstall(place: Place, command: readonly string[]): Change {
   }
   const document = documentOf(file, before, registration);
   const { original, commands, settings } = document;
-  document.register(commandLine(command, registration.powershell));
+  document.register(commandLine(command, registration.powershell), command.includes("--receipts"), loadRecord(file));
   const text = markOf(before) + document.text;
   const switchedOffBy = registration.switchedOffBy?.(settings);
   if (commands.length) return { ...updated(text), switchedOffBy };

@@ -9,6 +9,8 @@ import { baseName } from "../../base/paths.ts";
 import { clipped } from "../../base/text.ts";
 import { claudeRows } from "../../clients/claude/write.ts";
 import { exited } from "../../clients/common/values.ts";
+import { pathsIn } from "../../clients/folders.ts";
+import { liveFolder } from "../../receipts/sessions/live-files.ts";
 import { type HookClient, TIMEOUT_SECONDS } from "../client.ts";
 import { readLog } from "../log.ts";
 import { isSameFile, programsNamed, scriptOf } from "./command.ts";
@@ -28,7 +30,8 @@ export function prove({ client, scope }: Place, words: readonly string[], packag
     launcher.length === 1 || (launcher.length === 2 && /^node(?:js|\.exe)?$/.test(baseName(words[0] ?? "")));
   if (!plain || launcher.some((word) => !isAbsolute(word) && word !== baseName(word)))
     return notRun("it is not in the form that tickmark installs");
-  if (flags.some((flag) => flag !== "--block")) return { status: "broken", cause: "It has an unknown argument." };
+  if (flags.some((flag) => flag !== "--block" && flag !== "--receipts"))
+    return { status: "broken", cause: "It has an unknown argument." };
 
   const paths = launcher.map((word, index) => (isAbsolute(word) || index ? word : (programsNamed(word)[0] ?? word)));
   const lost = paths.find((path) => !isAbsolute(path) || !existsSync(path));
@@ -69,11 +72,17 @@ function play(client: HookClient, node: string, args: readonly string[]): Proof 
       said += run.stdout;
     }
     const logged = readLog(env).map(({ message }) => message);
+    if (args.includes("--receipts") && !holdsSeal(liveFolder(directory, env)))
+      return { status: "broken", cause: ["It sealed no receipt.", ...logged].join(" ") };
     if ([said, ...logged].some((text) => text.includes(TURN.claim.slice(0, -1)))) return { status: "fires" };
     return { status: "broken", cause: ["It said nothing about a false claim.", ...logged].join(" ") };
   } finally {
     rmSync(directory, { recursive: true, force: true });
   }
+}
+
+function holdsSeal(folder: string): boolean {
+  return pathsIn(folder, /\.jsonl$/).some((file) => readFileSync(file, "utf8").includes('"kind":"seal"'));
 }
 
 /** The audit tells a format by its content, so one format serves for every client. */

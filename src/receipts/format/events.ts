@@ -90,6 +90,7 @@ export type ActionData = Open<{
 export type Match =
   | Open<{ kind: "file_edit"; path: string; expected_hash?: string | null; actual_hash?: string | null }>
   | Open<{ kind: "command"; command: string; status: number | null }>
+  | Open<{ kind: "turn"; turn: number }>
   | Open<{ kind: "fetch"; url: string; status: number | null; body_hash?: string }>
   | Open<{
       kind: "trade";

@@ -64,6 +64,7 @@ const MATCHES = table({
   file_edit: { path: name, expected_hash: fileHash, actual_hash: fileHash },
   command: { command: name, status: orNull(integer) },
   fetch: { url: name, status: orNull(count), body_hash: optional(hash) },
+  turn: { turn: count },
   trade: { symbol: name, side: name, price_match: flag, time_match: flag },
 });
 const UNKNOWN_MATCH = fields({ kind: oneOf([...MATCHES.keys()]) });

@@ -5,6 +5,7 @@ import { FORMAT, type Header, RECEIPT_VERSION, SCHEMA_VERSION } from "../format/
 import type { EventLine } from "../format/line.ts";
 import { coveredRange, MerkleTree } from "../format/merkle.ts";
 import { headerOf, shapeProblem } from "../format/shapes.ts";
+import { reportAlarms } from "./alarms.ts";
 import { Claims } from "./claims.ts";
 import type { Entry } from "./entry.ts";
 import { Findings, shown } from "./findings.ts";
@@ -70,6 +71,7 @@ export class Examination {
     const claims = this.#claims.finish(events);
     this.#timeline.finish();
     const lastSeal = await this.seals.finish();
+    reportAlarms(this.#findings, lastSeal);
     const completeness = this.#heads.finish(this.#findings, this.seals.first, lastSeal);
     return {
       schema: 1,

@@ -67,6 +67,16 @@ export const FINDING_CODES = {
     "In a sealed chain, something other than anchors follows the last seal.",
     "If the turn is still running, verify again when it ends. Otherwise the chain was cut or added to.",
   ],
+  "turns-missing": ["The last seal says that more turns follow it.", ORIGINAL],
+  "unbacked-claim": ["The last seal says that the session's record does not back a claim of the agent's.", UNPROVEN],
+  "weakened-checks": [
+    "The last seal says that the session may have weakened a test or a check.",
+    "Review that change before you trust a pass.",
+  ],
+  "unmet-requirement": [
+    "The last seal says that something asked for is missing, dropped or violated.",
+    'Ask the author for the output of "tickmark requirements".',
+  ],
   "untrusted-key": [
     "With `--key`: the seals are by another key.",
     "Check that you have the author's key. If you do, someone else made this chain.",

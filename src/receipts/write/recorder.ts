@@ -49,11 +49,13 @@ function withTradeFields(match: Match): JsonObject {
       return fields(portableText(String(match.command), "command"), match.status === null ? "none" : "exit_status");
     case "fetch":
       return fields(match.url, match.status === null ? "none" : "http_status");
+    case "turn":
+      return fields(`turn ${match.turn}`, "none");
     case "trade":
       return match;
     default:
       throw new TickmarkError(
-        "Cannot record this verified: match.kind must be one of file_edit, command, fetch, trade.",
+        "Cannot record this verified: match.kind must be one of file_edit, command, fetch, turn, trade.",
       );
   }
 }

@@ -1,0 +1,70 @@
+import { projectSettings } from "../audit/project-settings.ts";
+import { compileRegExpsOnce } from "../base/engine.ts";
+import { makeSafe } from "../base/mask.ts";
+import { plural } from "../base/text.ts";
+import type { NoTree } from "../receipts/sessions/code-binding.ts";
+import { type CreatedReceipt, createReceipt } from "../receipts/sessions/create.ts";
+import { filesBinding } from "../receipts/sessions/turn-events.ts";
+import { filesPhrase, treePhrase } from "../report/receipt-session-phrases.ts";
+import { Page } from "../report/terminal-page.ts";
+import { terminalStyle } from "./output.ts";
+import { type CodeFlags, projectDirectory, sessionFor } from "./project.ts";
+
+interface CreateFlags extends CodeFlags {
+  out: string;
+  currentTree?: boolean;
+  json?: boolean;
+}
+
+const MOST_ALARMS = 5;
+
+const ADVICE: Readonly<Record<NoTree, string>> = {
+  elsewhere: "Name its project with --repo.",
+  changed: "Name the commit that holds its work with --at, or bind today's files with --current-tree.",
+  "no-commit": "Name one with --at.",
+  "no-git": "",
+};
+
+/** It exits 0 once the receipt is made. Judging it is for `receipt verify`. */
+export async function create(flags: CreateFlags): Promise<number> {
+  compileRegExpsOnce();
+  const { out, at, base, currentTree } = flags;
+  const directory = projectDirectory(flags);
+  const settings = await projectSettings(directory);
+  const options = { out, directory, elsewhere: flags.repo !== undefined, at, base, currentTree, settings };
+  const made = makeSafe(await createReceipt(await sessionFor(flags), options));
+  process.stdout.write(flags.json ? `${JSON.stringify(made, null, 2)}\n` : rendered(made));
+  return 0;
+}
+
+function rendered({ file, client, turns, events, head, git, noTree, files, alarms, live }: CreatedReceipt): string {
+  const page = new Page(terminalStyle({}));
+  const code = [treePhrase(git?.source, noTree), git?.tree.slice(0, 12), noTree && ADVICE[noTree]];
+  const filtered =
+    git?.unfiltered &&
+    `${plural(git.unfiltered, "file")} would pass through a git filter, so a commit will have another tree. Commit first.`;
+  const facts = {
+    work: [`${client} · ${plural(turns, "turn")} · ${plural(events, "event")} · made afterwards`],
+    code: [code.filter(Boolean).join(" "), filtered],
+    files: [filesPhrase(filesBinding(files))],
+    alarms: alarms.length
+      ? [
+          `${alarms.length}, which whoever verifies it will see:`,
+          ...alarms.slice(0, MOST_ALARMS).map(({ summary }) => summary),
+        ]
+      : ["None."],
+  };
+  return page.joined([
+    [`Wrote ${file}`],
+    [
+      ...Object.entries(facts).flatMap(([label, texts]) =>
+        page.labelled(
+          label,
+          texts.flatMap((text) => text || []),
+        ),
+      ),
+      `  head   ${head}`,
+    ],
+    live ? ["Hooks also recorded this session live, which shows more:", live] : [],
+  ]);
+}

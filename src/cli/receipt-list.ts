@@ -1,0 +1,34 @@
+import { statSync } from "node:fs";
+import { asString } from "../base/json.ts";
+import { plural } from "../base/text.ts";
+import { liveReceipts } from "../receipts/sessions/live-files.ts";
+import { verifyReceipt } from "../receipts/verify-receipt.ts";
+import { projectDirectory } from "./project.ts";
+
+async function rowFor(file: string) {
+  const { agent, header, status, findings, omitted, lastSeal } = await verifyReceipt(file);
+  return {
+    file,
+    client: agent,
+    session: asString(header?.session),
+    updated: statSync(file).mtime.toISOString(),
+    turns: lastSeal?.bindings.turn ?? 0,
+    tree: lastSeal?.bindings.git?.tree,
+    status,
+    findings: findings.length + omitted,
+    /** A turn has begun, and is not sealed yet. */
+    open: findings.some(({ code }) => code === "unsealed-work"),
+  };
+}
+
+export async function list(flags: { repo?: string; json?: boolean }): Promise<number> {
+  const receipts = [];
+  for (const file of liveReceipts(projectDirectory(flags))) receipts.push(await rowFor(file));
+  const rows = receipts.map(({ file, client = "unreadable", updated, turns, findings, open }) => {
+    const state = open ? "a turn is not sealed" : findings ? plural(findings, "finding") : "no findings";
+    return `${updated.slice(0, 16).replace("T", " ")} UTC · ${client} · ${plural(turns, "turn")} · ${state}\n  ${file}`;
+  });
+  const text = rows.join("\n") || 'No receipt has been recorded in this project. Run "tickmark install --receipts".';
+  process.stdout.write(`${flags.json ? JSON.stringify({ schema: 1, receipts }, null, 2) : text}\n`);
+  return 0;
+}

@@ -1,0 +1,34 @@
+import { createHash } from "node:crypto";
+import { maskSecrets } from "../../base/mask.ts";
+import { hashOf } from "../node-crypto.ts";
+
+/** For prompts and commands. They are short enough to guess, and then a hash would give their secrets away. */
+export const maskedHashOf = (text: string): string => hashOf(maskSecrets(text.trim()));
+
+/** A hook's payload and the transcript space the same message differently. */
+export const replyHashOf = (text: string): string => hashOf(maskSecrets(text).replace(/\s+/g, ""));
+
+/** Hashes a transcript on its way to the reader, and ends it after `limit` bytes. */
+export class TranscriptTap {
+  readonly #hash = createHash("sha256");
+  bytes = 0;
+  /** There was more than `limit`. */
+  cut = false;
+
+  constructor(private readonly limit = Number.POSITIVE_INFINITY) {}
+
+  get hash(): string {
+    return `sha256:${this.#hash.copy().digest("hex")}`;
+  }
+
+  *pass(chunks: Iterable<Buffer>): Generator<Buffer> {
+    for (const chunk of chunks) {
+      const part = chunk.subarray(0, Math.min(chunk.length, this.limit - this.bytes));
+      this.#hash.update(part);
+      this.bytes += part.length;
+      this.cut = part.length < chunk.length;
+      if (part.length) yield part;
+      if (this.cut) return;
+    }
+  }
+}

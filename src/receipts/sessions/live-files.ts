@@ -1,0 +1,50 @@
+// Where live receipts are kept: a folder for each working tree, and in it a file for each session.
+import { createHash } from "node:crypto";
+import { realpathSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { modifiedAt, pathsIn } from "../../clients/folders.ts";
+import { repositoryRoot } from "../../git/worktrees.ts";
+import { stateDirectory } from "../../settings/state.ts";
+
+export interface LiveSession {
+  client: string;
+  /** The client's id for it. */
+  session: string;
+  /** The agent's working folder. */
+  directory: string;
+}
+
+const nameFor = (text: string, readable: string) =>
+  `${readable.replace(/[^\w-]+/g, "_").slice(-40)}-${createHash("sha256").update(text).digest("hex").slice(0, 12)}`;
+
+export const projectTop = (directory: string): string => repositoryRoot(directory) ?? resolve(directory);
+
+/** `v1` is the version of this layout. */
+export function liveFolder(directory: string, environment: NodeJS.ProcessEnv = process.env): string {
+  const top = realPath(projectTop(directory));
+  return join(stateDirectory(environment), "receipts", "live", "v1", nameFor(top, basename(top)));
+}
+
+export function liveFile({ session, directory }: Omit<LiveSession, "client">): string {
+  return join(liveFolder(directory), `${nameFor(session, session)}.jsonl`);
+}
+
+/** The receipts that hooks have recorded in the project that holds `directory`, the latest first. */
+export function liveReceipts(directory: string): string[] {
+  return pathsIn(liveFolder(directory), /\.jsonl$/)
+    .map((file) => ({ file, modified: modifiedAt(file) ?? 0 }))
+    .sort((a, b) => b.modified - a.modified)
+    .map(({ file }) => file);
+}
+
+export function latestLiveReceipt(directory: string): string | undefined {
+  return liveReceipts(directory)[0];
+}
+
+function realPath(folder: string): string {
+  try {
+    return realpathSync(folder);
+  } catch {
+    return folder;
+  }
+}

@@ -1,0 +1,46 @@
+// One pass over a session gives its turns, its audit and its transcript's hash, so all three are of the same bytes.
+import { conclude, requirementsFor, stateFor } from "../../audit/audit.ts";
+import type { Report } from "../../audit/report.ts";
+import type { RequirementOptions } from "../../audit/requirements/in-audit.ts";
+import type { SessionSource } from "../../audit/source.ts";
+import type { Transcript } from "../../clients/read-session.ts";
+import type { Settings } from "../../settings/settings.ts";
+import { TranscriptTap } from "./hashes.ts";
+import { type TurnListener, TurnReader } from "./turns.ts";
+
+export interface ReadingOptions {
+  settings: Settings;
+  requirements?: RequirementOptions;
+  closingMessage?: string;
+  tap?: TranscriptTap;
+}
+
+export interface Reading {
+  reader: TurnReader;
+  report: Report;
+  transcript: Transcript;
+  /** `reply_pending`: the closing message was judged before the client had written it. */
+  binding: { hash: string; bytes: number; lines: number; reply_pending?: true };
+}
+
+/** Dismissals play no part: they are private to one machine, and the agent can make them. */
+export async function readTurns(
+  source: SessionSource,
+  options: ReadingOptions,
+  listener: TurnListener,
+): Promise<Reading> {
+  const { settings, closingMessage, tap = new TranscriptTap() } = options;
+  const requirements = requirementsFor(source.code, options.requirements);
+  const reader = new TurnReader(settings.commands ?? {}, stateFor({ requirements }), tap, listener);
+  const { auditor } = reader;
+  const transcript = source.stream(reader);
+  const recorded = auditor.state.closing.length;
+  if (closingMessage) auditor.supplyClosing(closingMessage, transcript.lines + 1);
+  const pending = auditor.state.closing.length > recorded || undefined;
+  reader.noteReply();
+  const report = await conclude(auditor, source.name, transcript, { settings, requirements });
+  reader.flush();
+  listener.end(reader.turn);
+  const binding = { hash: tap.hash, bytes: tap.bytes, lines: transcript.lines, reply_pending: pending };
+  return { reader, report, transcript, binding };
+}

@@ -1,0 +1,58 @@
+// What a seal says of an agent's session, beyond its hashes. The page runs this in the browser.
+import { asList, asObject, asString } from "../base/json.ts";
+import { clipped, listed } from "../base/text.ts";
+import type { Bindings } from "../receipts/format/events.ts";
+
+const TREES = new Map<unknown, string>([
+  ["stop", "The tree is the working tree at the end of the turn."],
+  ["working-tree", "The tree is the working tree when the receipt was made, which looked as the session left it."],
+  ["changed-since", "The tree is the working tree when the receipt was made. It had changed since the session."],
+  ["closing-commit", "The tree is that of the session's last commit."],
+  ["checkpoint", "The tree is that of the checkpoint's commit."],
+  ["named", "The tree is that of a commit which the author named. The session may have left another."],
+]);
+
+const NO_TREES = new Map<unknown, string>([
+  ["elsewhere", "the session ran in another folder"],
+  ["changed", "the code had changed since the session ended"],
+  ["no-git", "the project is not in git, or git could not read it"],
+  ["no-commit", "no commit names the checkpoint"],
+]);
+
+export function treePhrase(source: unknown, noTree: unknown): string {
+  const reason = NO_TREES.get(noTree);
+  return TREES.get(source) ?? (reason ? `No tree is bound, and no requirement was checked: ${reason}.` : "");
+}
+
+export function filesPhrase(files: unknown): string {
+  const sentence = (lead: string, paths: unknown) => {
+    const names = asList(paths).map((path) => clipped(asString(path) ?? "?", 200));
+    return names.length ? [`${lead}: ${listed(names, 5)}.`] : [];
+  };
+  const { indirect, unattributed } = asObject(files);
+  return [
+    ...sentence("Changed without an edit on record, perhaps by the session's commands", indirect),
+    ...sentence("Changed, but it is not known whether by the session", unattributed),
+  ].join(" ");
+}
+
+function checksPhrase(checks: unknown): string {
+  const phrases = asList(checks)
+    .slice(0, 6)
+    .map(asObject)
+    .map(({ kind, result, freshness, partial }) => {
+      const doubts = [partial && "in part", result === "passed" && freshness !== "fresh" && freshness];
+      return [kind, result, ...doubts.map((doubt) => asString(doubt) && `(${doubt})`)]
+        .flatMap((word) => clipped(asString(word) ?? "", 20).replace("-", " ") || [])
+        .join(" ");
+    });
+  return phrases.join(" · ");
+}
+
+export function sessionFacts({ git, no_tree, files, verdicts }: Bindings = {}): { label: string; text: string }[] {
+  return [
+    { label: "checks", text: checksPhrase(verdicts?.checks) },
+    { label: "code", text: treePhrase(git?.source, no_tree) },
+    { label: "files", text: filesPhrase(files) },
+  ];
+}
