@@ -78,8 +78,7 @@ export function assertionPhrase({ assertion, quote, prohibition }: RequirementRe
 }
 
 export function requirementsPhrase(status: RequirementsStatus): string {
-  if ("notChecked" in status)
-    return `Not checked. ${status.notChecked} \`tickmark requirements\` checks it as it is now.`;
+  if ("notChecked" in status) return `Not checked. ${status.notChecked}`;
   const counts = GRAVITY.flatMap((verdict) =>
     status.verdicts[verdict] ? `${status.verdicts[verdict]} ${verdict}` : [],
   );

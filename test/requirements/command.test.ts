@@ -261,6 +261,27 @@ describe("tickmark check", () => {
     expect(json(session, "check", "--live").requirements).toHaveLength(1);
   });
 
+  it("goes by the lines that the edits left, when the record lacks the whole text", () => {
+    const blind = (before, after) => (directory) => {
+      changes("cart.py", before, after)(directory);
+      return edit(join(directory, "cart.py"), before, after);
+    };
+    const steps = [
+      ASKED,
+      blind("def total", `${TAX}def total`),
+      "Tidy the cart.",
+      blind("sum(items)", "sum(items, 0)"),
+    ];
+    expect(verdicts(json(story(FILES, ...steps, blind(TAX, "")), "check"))[0]).toBe("dropped");
+    expect(
+      verdicts(json(story(FILES, ...steps, unseen("cart.py", CART.replace("s)\n", "s, 0)\n"))), "check")),
+    ).toBeUndefined();
+  });
+
+  it("keeps the page's marks through the build", () => {
+    expect(run(dropped(), "check", "--format", "html").stdout).toContain('content: "→ "');
+  });
+
   it("does not mind a file that changed unseen while the session ran", () => {
     const session = story(FILES, ASKED, addTax, unseen("other.py", CART));
     utimesSync(join(session.directory, "other.py"), new Date("2026-01-05T09:00:01Z"), new Date("2026-01-05T09:00:01Z"));

@@ -1,6 +1,4 @@
 // Which code a session's requirements are judged against. An old session is not judged against today's unasked.
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import { isWithin, resolvePath } from "../../base/paths.ts";
 import { netEditsSince } from "../../evidence/staleness.ts";
 import { commitTree } from "../../git/commit-tree.ts";
@@ -12,7 +10,7 @@ import { workingTree } from "../../git/working-tree.ts";
 import { repositoryRoot } from "../../git/worktrees.ts";
 import type { WorkRecord } from "../../requirements/record.ts";
 import type { AuditState } from "../auditor.ts";
-import { CLOCK_SLACK_MS } from "../live.ts";
+import { isAsLeft } from "./as-left.ts";
 import { TreePaths } from "./paths.ts";
 import { sessionTop } from "./place.ts";
 
@@ -56,7 +54,7 @@ export function codeAtHand(state: AuditState, record: WorkRecord, options: CodeO
   };
   if (git && at) return codeOf(resolveCommit(git, at));
   const now = codeOf();
-  if (isAsLeft(now, state, record, top, git || undefined)) return now;
+  if (isAsLeft(now, state, record, git || undefined)) return now;
   if (evenIfChanged) return { ...now, changedSince: true };
   const commit = git && closingCommit(state, git);
   return commit ? codeOf(commit) : "changed";
@@ -68,48 +66,4 @@ function closingCommit({ recording: { ledger } }: AuditState, git: Git): string 
   const isLastWord =
     last?.outcome === "succeeded" && !netEditsSince(ledger, last.order).some(({ path }) => isWithin(ledger.root, path));
   return isLastWord && last.hash && hasCommit(git, last.hash) ? resolveCommit(git, last.hash) : undefined;
-}
-
-function isAsLeft({ tree, paths }: CodeAtHand, state: AuditState, record: WorkRecord, top: string, git?: Git): boolean {
-  const ended = Date.parse(state.endedAt ?? "") + CLOCK_SLACK_MS;
-  const isOlder = (path: string) =>
-    (lstatSync(join(top, path), { throwIfNoEntry: false })?.mtimeMs ?? Number.NaN) <= ended;
-  const files = new Set(tree.paths());
-  const edits = record.touches.flatMap((touch) => {
-    const path = touch.action === "swept" || touch.action === "restored" ? undefined : paths.of(touch.path);
-    return path ? [[path, touch] as const] : [];
-  });
-  const edited = new Map(edits);
-  let proven = 0;
-  for (const [path, { action, added, opaque, path: recorded }] of edited) {
-    const file = tree.read([path]).get(path);
-    if (action === "deleted" || !file) {
-      if (action === "deleted" ? files.has(path) && !isOlder(path) : !mayBeGone(path, isOlder, git)) return false;
-      continue;
-    }
-    const latest = state.history.files.get(recorded)?.latest;
-    const text = "text" in file ? squeezed(file.text) : "";
-    const fits =
-      typeof latest === "string"
-        ? squeezed(latest) === text
-        : !opaque && added !== "" && added.split("\n").every((line) => text.includes(squeezed(line)));
-    if (!isOlder(path) && !fits) return false;
-    proven++;
-  }
-  const then = git && commitAt(git, state.endedAt ?? "");
-  const before = git && then ? commitTree(git, then) : undefined;
-  // Without a commit from that time, the files that the session wrote are all that there is to go by.
-  if (!before && proven > 0) return true;
-  const isSame = (path: string) =>
-    before?.blobIdOf?.(path) !== undefined && before.blobIdOf(path) === tree.blobIdOf?.(path);
-  return tree.paths().every((path) => edited.has(path) || isSame(path) || isOlder(path));
-}
-
-const squeezed = (text: string) => text.replace(/\s+/g, "");
-
-/** A file that the session wrote is not listed: git ignores it, or it went before the session's end. */
-function mayBeGone(path: string, isOlder: (path: string) => boolean, git?: Git): boolean {
-  return (
-    isOlder(path) || isOlder(join(path, "..")) || git?.runOnTree(["check-ignore", "--quiet", "--", path]).ok === true
-  );
 }

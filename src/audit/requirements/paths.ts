@@ -33,6 +33,7 @@ export class TreePaths {
 
   /** Undefined for a path outside the project. The top itself is "". */
   of(path: string): string | undefined {
+    if (path.includes("\0") || /^\.\.(?:\/|$)/.test(path)) return undefined;
     if (!isAbsolute(path)) return path;
     const top = this.#tops.find((each) => each && isWithin(each, path));
     return top === undefined ? undefined : path.slice(top.length + 1);

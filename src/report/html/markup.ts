@@ -25,7 +25,8 @@ export function html(literals: TemplateStringsArray, ...values: readonly Content
 
 /** A style sheet or script, where escaping does not apply. It takes no values, so no outside text can get in. */
 export function asset(literals: TemplateStringsArray): Markup {
-  return new Markup(literals.raw.join(""));
+  // Not the raw text: the build spells every character beyond ASCII as an escape.
+  return new Markup(literals.join(""));
 }
 
 function sourceOf(content: Content): string {
