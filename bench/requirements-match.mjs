@@ -33,6 +33,7 @@ function names(assertion, kind, name) {
 export function matches(row, { line, kind, names: labelled, negated }) {
   if (row.line !== line || row.source === "todo") return false;
   const { assertion } = row;
+  if (kind === "no-dependency") return assertion.type === "no_new_dependencies";
   const forbids = assertion.type.endsWith("_untouched") !== Boolean(assertion.negated);
   // "Must not exist" and "must not change" are both negative, and neither stands in for the other.
   const aboutChange = assertion.type.endsWith("_untouched") || assertion.type === "file_changed";

@@ -4,6 +4,7 @@
 //
 // A label's `names` are spellings of one thing. Its `kind` is about a file (create, change, delete, leave), a name in
 // the code (add, remove, rename, call, test, keep, leave-symbol), a value (value, remove-value) or a command (run).
+// A ban on new dependencies (no-dependency) names the manifest.
 // `unplantable`: taking out the lines that the session added would not undo it. A session that is `sought` was picked
 // as likely to raise an alarm; the others were picked in the order of a hash.
 import { execFile, spawnSync } from "node:child_process";
