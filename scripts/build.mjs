@@ -1,4 +1,4 @@
-// Bundles the command and the library into dist/, and writes the library's type declarations.
+// Bundles the command, the library, the GitHub Action and the receipt page's script into dist/, and writes the library's type declarations.
 // --no-types skips the declarations, and --readable keeps function names for profiles and stack traces.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -42,6 +42,17 @@ const [, command] = await Promise.all([
     supported: { "dynamic-import": false },
     outfile: "dist/cli.cjs",
     define: { ...define, "import.meta.url": "__filename" },
+  }),
+  build({ ...shared, entryPoints: ["src/cli/action/main.ts"], format: "esm", outfile: "dist/action.js" }),
+  // A file of its own, which only `receipt view` reads. It is left readable, for whoever wants to see what a page runs.
+  build({
+    ...shared,
+    entryPoints: ["src/report/html/browser/main.ts"],
+    platform: "browser",
+    target: "es2023",
+    format: "iife",
+    minifySyntax: true,
+    outfile: "dist/receipt-page.js",
   }),
 ]);
 

@@ -74,7 +74,8 @@ describe("verdicts are the same for the same input", () => {
     const others = ROWS.flat().filter((folder) => folder !== "models");
     expect(offenders(others, importing(/^(?:ai$|@ai-sdk|node:(?:https?|net|tls|dns)$)/))).toEqual([]);
     expect(offenders(others, importing(/^models\//)).filter((file) => !file.startsWith("cli/"))).toEqual([]);
-    expect(offenders(ROWS.flat(), ({ text }) => /\bfetch\(/.test(text))).toEqual([]);
+    // The receipt page, in a browser, opens a URL that its reader types.
+    expect(offenders(ROWS.flat(), ({ text }) => /\bfetch\(/.test(text))).toEqual(["report/html/browser/sources.ts"]);
   });
 });
 

@@ -66,7 +66,7 @@ export async function runProgram(args: readonly string[], packageRoot: string): 
   addHookCommands(program, action, packageRoot);
   addHistoryCommand(program, action);
   addGraphCommands(program, action);
-  addReceiptCommands(program, action);
+  addReceiptCommands(program, action, packageRoot);
 
   withOutput(program.command("diff").description("look for weakened tests in a git range or the working tree"))
     .argument("[base]", "a revision to compare the working tree with, or A..B (default: HEAD)")

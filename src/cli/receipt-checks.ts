@@ -4,7 +4,7 @@ import type { OutsideCheck } from "../receipts/verify/result.ts";
 import { projectDirectory } from "./project.ts";
 
 interface Context {
-  file: string;
+  file?: string;
   repo?: string;
 }
 

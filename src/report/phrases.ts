@@ -2,10 +2,9 @@
 import { type CheckStatus, type ClaimReport, claimAlarms, type Report, type WorkStatus } from "../audit/report.ts";
 import { listed, plural } from "../base/text.ts";
 import type { RequirementEvidence } from "../requirements/judge/ruling.ts";
+import { MARKS, type Tone } from "./tone.ts";
 
-export type Tone = "good" | "bad" | "caution" | "quiet";
-
-export const MARKS: Readonly<Record<Tone, string>> = { good: "✓", bad: "✗", caution: "!", quiet: "–" };
+export { MARKS, type Tone };
 
 const RESULTS: Readonly<Record<CheckStatus["result"], string>> = {
   passed: "passed",

@@ -39,6 +39,8 @@ export const ANCHOR_KINDS = [
   "github_commit",
   "twitter",
   "moltbook",
+  // tickmark's own: a commit that may never have left its machine. v0.1 scores it as a kind that it does not know.
+  "git_local",
 ] as const;
 
 /** `direct`: by the agent's own loop. `live`: from its session, through hooks. `afterwards`: from its transcript. */

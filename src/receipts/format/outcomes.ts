@@ -6,7 +6,7 @@ import { hashText } from "../../base/text.ts";
 export type Failures = Map<number, number>;
 
 /** Whether an `external_action` records a failure. An outcome that is not known is none. */
-function actionFailed({ venue, response }: JsonObject): boolean {
+export function actionFailed({ venue, response }: JsonObject): boolean {
   const { status, signal, timed_out } = asObject(response);
   if (status === "failed" || typeof signal === "string" || timed_out === true) return true;
   if (venue === "http") return typeof status === "number" && status >= 400;

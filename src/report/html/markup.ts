@@ -29,6 +29,12 @@ export function asset(literals: TemplateStringsArray): Markup {
   return new Markup(literals.join(""));
 }
 
+/** A script that tickmark's own build made. Never anything else. */
+export function bundledScript(source: string): Markup {
+  if (/<\/script|<!--/i.test(source)) throw new Error("The bundle would end its script element early.");
+  return new Markup(source);
+}
+
 function sourceOf(content: Content): string {
   if (content === undefined || content === false) return "";
   if (content instanceof Markup) return content.toString();

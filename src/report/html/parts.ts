@@ -1,5 +1,5 @@
 // Pieces that any page can use. The theme styles them.
-import { MARKS, type Tone } from "../phrases.ts";
+import { MARKS, type Tone } from "../tone.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 
 /** A verdict or a result. With `target`, the id of an element, it is a link to its evidence. */
@@ -8,6 +8,10 @@ export function badge(tone: Tone, word: string, target?: string): Markup {
   return target
     ? html`<a class="badge ${tone}" href="#${target}" title="Show the evidence">${label}</a>`
     : html`<span class="badge ${tone}">${label}</span>`;
+}
+
+export function heading(tone: Tone, headline: string): Markup {
+  return html`<h1 class="${tone}"><span class="seal" aria-hidden="true">${MARKS[tone]}</span><span>${headline}</span></h1>`;
 }
 
 /** Nothing at all when there are no items. */

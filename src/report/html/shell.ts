@@ -1,8 +1,9 @@
 // What every page has in common: one file, which can load nothing and run nothing but its own script.
 import { hash } from "node:crypto";
 import { VERSION } from "../../base/version.ts";
-import { MARKS, type Tone } from "../phrases.ts";
+import type { Tone } from "../phrases.ts";
 import { asset, type Content, html, type Markup } from "./markup.ts";
+import { heading } from "./parts.ts";
 import { THEME } from "./theme.ts";
 
 export interface Page {
@@ -15,6 +16,10 @@ export interface Page {
   /** Rules for the content, added to the theme. */
   styles: readonly Markup[];
   body: Content;
+  /** A script in place of the usual one. It may ask for a URL, and must do so only at the reader's word. */
+  program?: Markup;
+  /** What the footer says in place of its note on masking. */
+  footnote?: string;
 }
 
 /** Links work without it. It unfolds what hides a link's target in browsers that do not, and moves the focus there. */
@@ -35,14 +40,18 @@ addEventListener("beforeprint", () => document.querySelectorAll("details").forEa
 arrive();
 `;
 
+const MASKING = "Known kinds of secret are masked; prompts, commands and paths are not.";
+
 const allowed = (source: Markup) => `'sha256-${hash("sha256", source.toString(), "base64")}'`;
 
-export function renderPage({ kind, about, headline, tone, styles, body }: Page): string {
+export function renderPage({ kind, about, headline, tone, styles, body, program, footnote }: Page): string {
+  const script = program ?? SCRIPT;
   const style = html`${THEME}${styles}`;
   const policy = [
     "default-src 'none'",
     `style-src ${allowed(style)}`,
-    `script-src ${allowed(SCRIPT)}`,
+    `script-src ${allowed(script)}`,
+    ...(program ? ["connect-src https: http:"] : []),
     "img-src data:",
     "base-uri 'none'",
     "form-action 'none'",
@@ -68,13 +77,13 @@ export function renderPage({ kind, about, headline, tone, styles, body }: Page):
         <span class="soft">${about}</span>
       </header>
       <main>
-        <h1 class="${tone}"><span class="seal" aria-hidden="true">${MARKS[tone]}</span><span>${headline}</span></h1>
+        ${heading(tone, headline)}
         ${body}
       </main>
       <footer class="soft">
-        Made by tickmark ${VERSION}. Known kinds of secret are masked; prompts, commands and paths are not.
+        Made by tickmark ${VERSION}. ${footnote ?? MASKING}
       </footer>
-      <script>${SCRIPT}</script>
+      <script>${script}</script>
     </body>
     </html>`;
   return `${page}\n`;
