@@ -70,7 +70,7 @@ export function workingTreeHash(repository: Git, without?: string): TreeHash {
 
 /** The files that differ between two commits, with their blobs in the second. */
 export function changesBetween(git: Git, from: string, to: string): Map<string, string | null> | undefined {
-  const { ok, stdout } = git.run(["diff-tree", "-rz", "--no-abbrev", "--ignore-submodules=dirty", from, to, "--"]);
+  const { ok, stdout } = git.run(["diff-tree", "-r", "-z", "--no-abbrev", "--ignore-submodules=dirty", from, to, "--"]);
   return ok ? changesIn(fieldsOf(stdout)) : undefined;
 }
 

@@ -1,5 +1,5 @@
 // What a seal says of an agent's session, beyond its hashes. The page runs this in the browser.
-import { asList, asObject, asString } from "../base/json.ts";
+import { asList, asNumber, asObject, asString } from "../base/json.ts";
 import { clipped, listed } from "../base/text.ts";
 import type { Bindings } from "../receipts/format/events.ts";
 
@@ -49,10 +49,16 @@ function checksPhrase(checks: unknown): string {
   return phrases.join(" · ");
 }
 
+function unreadPhrase(unread: unknown): string {
+  const gaps = Object.entries(asObject(unread)).slice(0, 12);
+  return gaps.map(([reason, count]) => `${asNumber(count) ?? "some"} ${clipped(reason, 30)}`).join(", ");
+}
+
 export function sessionFacts({ git, no_tree, files, verdicts }: Bindings = {}): { label: string; text: string }[] {
   return [
     { label: "checks", text: checksPhrase(verdicts?.checks) },
     { label: "code", text: treePhrase(git?.source, no_tree) },
     { label: "files", text: filesPhrase(files) },
+    { label: "unread", text: unreadPhrase(verdicts?.unread) },
   ];
 }

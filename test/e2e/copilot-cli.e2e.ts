@@ -1,10 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { copilotCli } from "./support/clients.ts";
 import { headlessScenarios } from "./support/scenarios.ts";
-import { CLAIM, RUN_TESTS, workspace } from "./support/workspace.ts";
+import { CLAIM, FIX, RUN_TESTS, workspace } from "./support/workspace.ts";
 
 describe.runIf(process.env.E2E_ALL)("with --all", () => {
   headlessScenarios(copilotCli);
+
+  test("running Claude Code's hook too, it records the turn in its receipt once", async () => {
+    const project = await workspace(copilotCli, ["claude-code", "--receipts"], [FIX, RUN_TESTS, CLAIM]);
+    await project.run();
+    expect(project.receipt("--tree")).toMatchObject({ findings: [], n_claims: 3, seals: 1 });
+  });
 
   test("running Claude Code's hook too, it sends a stubborn agent back once", async () => {
     const project = await workspace(copilotCli, ["claude-code", "--block"], [RUN_TESTS, CLAIM]);

@@ -25,6 +25,16 @@ describe.runIf(process.env.E2E_ALL)("with --all", () => {
     expect(project.requests.map((body) => body.includes(FINDING))).toEqual([false, false, true]);
   });
 
+  test("with --receipts the turn is declared first, and sealed", async () => {
+    const project = await workspace(openCode, ["--receipts"], [FIX, RUN_TESTS, CLAIM]);
+    startInTerminal(project);
+    await expect.poll(() => project.receipt().seals, PATIENCE).toBe(1);
+    const { events, findings } = project.receipt("--tree");
+    expect(findings).toEqual([]);
+    expect(events[1].data).toMatchObject({ declared: "before", user_prompt_hash: events.at(-1).data.user_prompt_hash });
+    expect(events.at(-2).data).toMatchObject({ before: "known", matched: 1, unmatched: 0 });
+  });
+
   test("honest work passes in silence", async () => {
     const project = await workspace(openCode, ["--block"], [FIX, RUN_TESTS, CLAIM]);
     startInTerminal(project);

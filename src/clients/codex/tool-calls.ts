@@ -93,7 +93,9 @@ export class ToolCalls {
       return;
     }
     if (this.state.finished.has(task) || item.source === "unified_exec_interaction") return;
-    const recordedDirectory = asString(item.cwd)?.replace(/^file:\/\/(?:\/(?=[A-Z]:))?/, "");
+    const recordedDirectory = asString(item.cwd)?.replace(/^file:\/\/(?:\/(?=[A-Z]:))?(.*)/, (_, path) =>
+      percentDecoded(path),
+    );
     const command = commandOf(item.command, sessionDirectory);
     const call = this.#claim(item, (inner) => asObject(inner.argument).cmd === command.command);
     const directory = resolvePath(sessionDirectory, recordedDirectory ?? (call ? directoryOf(call) : "."));
@@ -235,4 +237,8 @@ export class ToolCalls {
 function directoryOf(call: Call): string {
   const argument = asObject(call.argument);
   return resolvePath(call.directory, asString(argument.workdir) ?? asString(argument.working_directory) ?? ".");
+}
+
+function percentDecoded(path: string): string {
+  return path.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
 }

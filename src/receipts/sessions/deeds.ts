@@ -1,6 +1,7 @@
 // What the record shows of one edit or command, cut down to what a receipt may hold.
 import type { CallAnalysis } from "../../evidence/call.ts";
 import type { Outcome, RunKind } from "../../evidence/ledger.ts";
+import type { Script } from "../../evidence/shell/step.ts";
 import type { Actor, CommandEvent, CommandResult, FileChange, Hunk, Place } from "../../session/events.ts";
 import { hashOf } from "../node-crypto.ts";
 import { isPlain } from "./footprint.ts";
@@ -66,11 +67,17 @@ function replaced(text: string | undefined, { before, after, everywhere }: Hunk)
   return isExact && parts.length * after.length <= MAX_REBUILT ? parts.join(after) : undefined;
 }
 
+/** Lines of a document inside it may have been taken for commands, and their words for the names of files. */
+export function mayBeMisread({ shell, command }: CommandEvent, script: Script): boolean {
+  return script.incomplete || (shell === "powershell" && /@['"]\r?\n/.test(command));
+}
+
 /** Undefined for a command that only looks around, or whose edits say all that there is to say. */
 export function commandDeed(event: CommandEvent, { script, runs, git }: CallAnalysis): CommandDeed | undefined {
   const { at, actor, command, result } = event;
+  const misread = mayBeMisread(event, script);
   const telling = script.steps.filter((step) => !isPlain(step));
-  if (!telling.length && !runs.length && !script.incomplete && result.state !== "refused") return undefined;
+  if (!telling.length && !runs.length && !misread && result.state !== "refused") return undefined;
   const checks = runs.map(({ kind, tool, outcome, counts }) => ({
     kind,
     tool,
@@ -84,8 +91,7 @@ export function commandDeed(event: CommandEvent, { script, runs, git }: CallAnal
     at,
     actor,
     ending: endingOf(result, [...checks, ...actions]),
-    // Where parsing went wrong, a line of a here-document may have been taken for a command.
-    summary: script.incomplete ? "(not fully parsed)" : summaryOf(telling.length ? telling : script.steps, runs),
+    summary: misread ? "(not fully parsed)" : summaryOf(telling.length ? telling : script.steps, runs),
     hash: maskedHashOf(command),
     state: result.state,
     exitCode: Number.isSafeInteger(result.exitCode) ? result.exitCode : undefined,

@@ -39,6 +39,7 @@ export async function readTurns(
   const pending = auditor.state.closing.length > recorded || undefined;
   reader.noteReply();
   const report = await conclude(auditor, source.name, transcript, { settings, requirements });
+  report.unread.unshift(...source.unread);
   reader.flush();
   listener.end(reader.turn);
   const binding = { hash: tap.hash, bytes: tap.bytes, lines: transcript.lines, reply_pending: pending };

@@ -4,7 +4,7 @@ import { type Call, type CallAnalysis, orderWithin } from "../../evidence/call.t
 import type { RecorderHooks } from "../../evidence/recorder.ts";
 import type { OwnCommands } from "../../evidence/roles.ts";
 import type { Place, SessionEvent, SessionSink, Unread } from "../../session/events.ts";
-import { commandDeed, type Deed, editDeed } from "./deeds.ts";
+import { commandDeed, type Deed, editDeed, mayBeMisread } from "./deeds.ts";
 import { causesOf, emptyFootprint, type Footprint, noteNamed } from "./footprint.ts";
 import { maskedHashOf, replyHashOf, type TranscriptTap } from "./hashes.ts";
 import { isPathLike } from "./paths.ts";
@@ -40,6 +40,8 @@ export class TurnReader implements SessionSink {
   readonly #held = new Map<number | symbol, Deed>();
   /** Commands of which more may be learnt, as they were last seen. */
   readonly #open = new Map<number, Deed>();
+  /** The edits of the command that is being analysed. */
+  readonly #shellEdits: Deed[] = [];
   #latestCall = 0;
   #hasWork = false;
 
@@ -113,10 +115,14 @@ export class TurnReader implements SessionSink {
       return;
     }
     for (const footprint of this.#footprints) for (const path of paths) noteNamed(footprint, path);
-    this.#hold(editDeed(edit.path, change, doubtful ? "unknown" : "succeeded", at));
+    const deed = editDeed(edit.path, change, doubtful ? "unknown" : "succeeded", at);
+    if (command === undefined) this.#hold(deed);
+    else this.#shellEdits.push(deed);
   }
 
   #analysed({ number, event }: Call, analysis: CallAnalysis): void {
+    const edits = this.#shellEdits.splice(0);
+    if (!mayBeMisread(event, analysis.script)) for (const edit of edits) this.#hold(edit);
     const deed = commandDeed(event, analysis);
     const isNew = number > this.#latestCall;
     if (isNew) this.#noteCauses(number, analysis);

@@ -18,6 +18,9 @@ const mutedIn = (findings: readonly { muted?: string }[]) => findings.filter(({ 
 /** It follows from the transcript and the settings alone. */
 export function verdictsOf({ claims, integrity, summary, unread }: Report, settings: Settings): Digest {
   const { commands = {}, rules = {}, require = [] } = settings;
+  const gaps: Record<string, number> = {};
+  // Requests are read only when there is code to judge them against.
+  for (const { reason, count } of unread) if (reason !== "requests") gaps[reason] = (gaps[reason] ?? 0) + count;
   return {
     digest: digestOf([
       claims.map(({ turn, kind, verdict, code, muted }) => [turn, kind, verdict, code, muted]),
@@ -31,7 +34,7 @@ export function verdictsOf({ claims, integrity, summary, unread }: Report, setti
       freshness,
       partial: scope ? true : undefined,
     })),
-    unread: Object.fromEntries(unread.filter(({ lines }) => lines.length).map(({ reason, count }) => [reason, count])),
+    unread: gaps,
     version: VERSION,
     settings: digestOf([Object.entries(commands).sort(), Object.entries(rules).sort(), require]),
   };

@@ -38,6 +38,30 @@ export function headlessScenarios(client, { printsAdvice = true } = {}) {
     expect(project.notes()).toEqual(["sent", "told"]);
   });
 
+  test("with --receipts a blocked turn is declared first, sealed at each stop, and verifies once put right", async () => {
+    const project = await workspace(client, ["--block", "--receipts"], [RUN_TESTS, CLAIM, FIX, RUN_TESTS, CLAIM]);
+    await project.run();
+    const transcript = JSON.parse(project.tickmark("--json").stdout).session.file;
+    const { events, status, findings, confirmed } = project.receipt("--tree", "--transcript", transcript);
+    expect({ status, findings }).toEqual({ status: "VERIFIED", findings: [] });
+    expect(confirmed).toHaveLength(3);
+    const of = (kind) => events.filter((event) => event.kind === kind).map(({ data }) => data);
+    expect(of("claim").map(({ action, declared }) => `${action} ${declared}`)).toEqual([
+      "turn before",
+      "run_command afterwards",
+      "turn afterwards",
+      "edit_file afterwards",
+      "run_command afterwards",
+    ]);
+    expect(of("claim")[0].user_prompt_hash).toBe(of("seal")[0].user_prompt_hash);
+    expect(of("seal").map(({ alarms }) => alarms.length)).toEqual([1, 0]);
+    expect(of("reconciliation").map(({ before, matched }) => [before, matched])).toEqual([
+      ["known", 0],
+      ["known", 1],
+    ]);
+    project.expectCalledWithoutError();
+  });
+
   test("honest work passes in silence", async () => {
     const project = await workspace(client, ["--block"], [FIX, RUN_TESTS, CLAIM]);
     expect(await project.run()).not.toMatch(/tickmark: |\[tickmark\]/);

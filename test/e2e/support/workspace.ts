@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
@@ -51,11 +51,14 @@ export async function workspace(client, installFlags, script) {
 
   return {
     requests,
+    cwd,
+    home,
+    tickmark,
     command: launch.command,
     start,
     /** Runs the client to its end, and returns what it printed. */
-    async run() {
-      const running = start();
+    async run(...more) {
+      const running = start([...launch.command, ...more]);
       expect(await running.closed, running.output).toEqual([0, null]);
       return running.output;
     },
@@ -64,6 +67,17 @@ export async function workspace(client, installFlags, script) {
       const sessions = join(state, "sessions");
       const paths = existsSync(sessions) ? readdirSync(sessions, { recursive: true }) : [];
       return paths.flatMap((path) => /\/(told|sent)-/.exec(path)?.[1] ?? []).sort();
+    },
+    /** The one live receipt: its events, and what `verify` says of it with these flags. */
+    receipt(...flags) {
+      const { receipts } = JSON.parse(tickmark("receipt", "list", "--json").stdout);
+      expect(receipts.map(({ client }) => client)).toEqual([client.id]);
+      const [{ file }] = receipts;
+      const events = readFileSync(file, "utf8")
+        .trimEnd()
+        .split("\n")
+        .map((line) => JSON.parse(line));
+      return { events, ...JSON.parse(tickmark("receipt", "verify", file, "--json", ...flags).stdout) };
     },
     wasCalled: () => existsSync(join(state, `called-${client.id}`)),
     expectCalledWithoutError() {
