@@ -9,10 +9,11 @@ interface Rule {
   /** The rules for an object's own fields. */
   inside?(value: JsonObject): Fields;
 }
-type Fields = readonly (readonly [name: string, rule: Rule])[];
+type Fields = readonly (Rule & { field: string })[];
 
 const rule = (wanted: string, accepts: Rule["accepts"]): Rule => ({ wanted, accepts });
-const fields = (rules: Record<string, Rule>): Fields => Object.entries(rules);
+const fields = (rules: Record<string, Rule>): Fields =>
+  Object.entries(rules).map(([field, { wanted, accepts, inside }]) => ({ field, wanted, accepts, inside }));
 const oneOf = (words: readonly unknown[]) => rule(`one of ${words.join(", ")}`, (value) => words.includes(value));
 const optional = (base: Rule): Rule => ({ ...base, accepts: (value) => value === undefined || base.accepts(value) });
 const orNull = (base: Rule) => rule(`${base.wanted}, or null`, (value) => value === null || base.accepts(value));
@@ -101,7 +102,7 @@ const V01_FIELDS = table(V01);
 const ADDED_FIELDS = table(ADDED);
 
 function problemIn(data: JsonObject, rules: Fields | undefined): string | undefined {
-  for (const [field, { accepts, wanted, inside }] of rules ?? []) {
+  for (const { field, accepts, wanted, inside } of rules ?? []) {
     const value = data[field];
     if (!accepts(value)) return `${field} must be ${wanted}`;
     const deeper = inside && isObject(value) && problemIn(value, inside(value));

@@ -103,6 +103,7 @@ export class Batch extends Recorder {
     const data = portable({ ...given, ...root, ...(kind === "seal" && { signature: undefined }) });
     const problem = shapeProblem(kind, data, true) ?? claimProblem(kind, data, this.newestFirst());
     if (problem) throw refuse(problem);
+    if (data.trust_tier === "backfill_public") throw refuse("v0.1's own writer refuses the tier backfill_public");
     return this.#push(kind, data, Math.max(time, last.ts), last.agent);
   }
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
-import { causeOf, errorCode, TickmarkError } from "../../base/errors.ts";
+import { causeOf, TickmarkError } from "../../base/errors.ts";
 import { hashOf } from "../node-crypto.ts";
 import { type Appender, beginStep, endStep, type StepOptions, type StepResult } from "./step.ts";
 
@@ -74,8 +74,8 @@ export function editFile(writer: Appender, edit: FileEdit): EditResult {
   } catch (error) {
     message = `The edit failed: ${causeOf(error)}.`;
     // What the caller's function throws may quote the file, so the receipt does not repeat it.
-    const isOurs = errorCode(error) || error instanceof TickmarkError;
-    failure = { error_type: "edit_failed", message: isOurs ? message : "The edit's function threw an error." };
+    const isOurs = error instanceof TickmarkError || (error instanceof Error && "syscall" in error);
+    failure = { error_type: "edit_failed", message: isOurs ? message : "The new content could not be made." };
   }
   const { before, expected, after, diff } = hashes;
   const result = endStep(
