@@ -171,3 +171,10 @@ describe("code mode", () => {
     );
   });
 });
+
+it("decodes the folder that an item gives as a URL", () => {
+  const row = recorded("make", 0, "call_0");
+  row.payload.item.cwd = "file:///home/dev/my%20caf%C3%A9/100%";
+  const commands = readSession(rollout(row)).events.filter(({ type }) => type === "command");
+  expect(commands).toMatchObject([{ directory: "/home/dev/my café/100%" }]);
+});

@@ -4,7 +4,19 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { transcriptCheck } from "../../src/receipts/sessions/check-transcript.ts";
 import { git } from "../support/command.ts";
-import { bash, create, edit, PYTEST_FAIL, PYTEST_PASS, saved, say, tool, user } from "../support/transcript.ts";
+import { entireRepository } from "../support/entire.ts";
+import {
+  bash,
+  create,
+  edit,
+  PYTEST_FAIL,
+  PYTEST_PASS,
+  saved,
+  say,
+  session,
+  tool,
+  user,
+} from "../support/transcript.ts";
 import { CART, dataOf, eventsIn, FIXED, project } from "./sessions-support.ts";
 
 const hash = (text) => `sha256:${createHash("sha256").update(text).digest("hex")}`;
@@ -242,7 +254,7 @@ it("a turn of thousands of commands is recorded whole, from standard input too",
   const out = join(shop.home, "long.jsonl");
   shop.run(["receipt", "create", "-f", "-", "--out", out], { input: readFileSync(shop.transcript) });
   expect(shop.verify(out, "--transcript", shop.transcript)).toMatchObject({ exit: 0, n_verified: 2501, seals: 1 });
-}, 30_000);
+});
 
 it("never overwrites a file, and leaves none when it fails", () => {
   const shop = project();
@@ -254,4 +266,24 @@ it("never overwrites a file, and leaves none when it fails", () => {
   expect(attempt("notes.md")).toMatchObject({ status: 2, stderr: expect.stringContaining("already exists") });
   expect(attempt("no/where.jsonl").stderr).toContain("there is no folder no");
   expect(readFileSync(join(shop.cwd, "notes.md"), "utf8")).toBe("Notes\n");
+});
+
+it("a checkpoint's receipt binds its commit and its stored transcript", () => {
+  const { run, home, verify } = project();
+  const repo = entireRepository();
+  const transcript = session(create("cart.py", "total = 1"), bash("pytest", "1 passed"), say("Tests pass."));
+  repo.commit("Start");
+  repo.checkpoint("a1b2c3d4e5f6", [{ transcript, files_touched: ["cart.py"] }]);
+  const commit = repo.commit("Fix the total", { "cart.py": "total = 1", "other.py": "" }, "a1b2c3d4e5f6");
+  const [out, where] = [join(home, "receipt.jsonl"), ["--repo", repo.directory]];
+  const made = JSON.parse(run(["receipt", "create", "--checkpoint", "HEAD", "--out", out, "--json", ...where]).stdout);
+  expect(made).toMatchObject({
+    git: { commit, source: "checkpoint" },
+    transcript: { hash: hash(transcript) },
+    files: { named: 1, rest: ["other.py"] },
+  });
+  expect(verify(out, "--tree", "HEAD", "--transcript", "checkpoint:HEAD", ...where)).toMatchObject({
+    exit: 0,
+    confirmed: { length: 3 },
+  });
 });

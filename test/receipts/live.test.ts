@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { readLog } from "../../src/hooks/log.ts";
@@ -177,7 +177,7 @@ it("hooks that fire at once, or again, record everything once", async () => {
   }
   expect(live.verify(live.file())).toMatchObject({ exit: 0, seals: 2, n_claims: 6, n_errors: 0 });
   expect(live.log()).toEqual([]);
-}, 60_000);
+});
 
 it("an interrupted turn, a notification and a prompt that never arrived are closed at the next stop", () => {
   const live = session();
@@ -210,7 +210,7 @@ it("a write that was cut anywhere is made whole by the next stop", () => {
     const done = dataOf(eventsIn(file), "verified").flatMap(({ match }) => match.path ?? match.command ?? []);
     expect(done).toEqual(["cart.py", "pytest"]);
   }
-}, 60_000);
+});
 
 it("a closing message that the client writes late still gives the sealed verdicts", () => {
   const live = session();
@@ -228,6 +228,24 @@ it("a receipt that cannot be written costs neither the advice nor the turn", () 
   live.act(bash("pytest", PYTEST_FAIL, 1), say(CLAIM));
   expect(live.stop()).toContain("is contradicted");
   expect(live.log()).toHaveLength(2);
+});
+
+it("outside git it binds no tree, and follows the agent into a folder", () => {
+  const live = session();
+  rmSync(join(live.cwd, ".git"), { recursive: true });
+  live.prompt("Run the tests.");
+  live.act(bash("cd tests && pytest", PYTEST_PASS), say(CLAIM));
+  live.stop({ cwd: join(live.cwd, "tests") });
+  expect(live.codes()).toEqual([]);
+  expect(live.of("seal")).toMatchObject([{ no_tree: "no-git" }]);
+});
+
+it("a hook that could not read its transcript leaves no receipt to list", () => {
+  const live = session();
+  writeFileSync(live.transcript, "Dear diary\n");
+  live.stop();
+  live.hook(live.payloads.prompt("[tickmark] Put this right."), "--prompt");
+  expect(JSON.parse(live.run(["receipt", "list", "--json"]).stdout).receipts).toEqual([]);
 });
 
 it("without the flag nothing is recorded", () => {
@@ -276,4 +294,4 @@ it("install --receipts adds the prompt hooks, doctor proves them, and going back
   run(["uninstall"]);
   expect(readFileSync(join(cwd, ".claude/settings.json"), "utf8")).toBe(settings);
   expect(readdirSync(cwd).sort()).toEqual([".claude", ".git", "cart.py", "notes.md", "tests"]);
-}, 60_000);
+});

@@ -1,8 +1,8 @@
 // Where live receipts are kept: a folder for each working tree, and in it a file for each session.
 import { createHash } from "node:crypto";
-import { realpathSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { modifiedAt, pathsIn } from "../../clients/folders.ts";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { pathsIn } from "../../clients/folders.ts";
 import { repositoryRoot } from "../../git/worktrees.ts";
 import { stateDirectory } from "../../settings/state.ts";
 
@@ -26,13 +26,21 @@ export function liveFolder(directory: string, environment: NodeJS.ProcessEnv = p
 }
 
 export function liveFile({ session, directory }: Omit<LiveSession, "client">): string {
-  return join(liveFolder(directory), `${nameFor(session, session)}.jsonl`);
+  const fileIn = (project: string) => join(liveFolder(project), `${nameFor(session, session)}.jsonl`);
+  // Outside git nothing marks the project's top, and the agent may have gone into a folder below it.
+  for (let above = resolve(directory); !repositoryRoot(directory) && above !== dirname(above); above = dirname(above))
+    if (existsSync(fileIn(above))) return fileIn(above);
+  return fileIn(directory);
 }
 
 /** The receipts that hooks have recorded in the project that holds `directory`, the latest first. */
 export function liveReceipts(directory: string): string[] {
   return pathsIn(liveFolder(directory), /\.jsonl$/)
-    .map((file) => ({ file, modified: modifiedAt(file) ?? 0 }))
+    .flatMap((file) => {
+      const stats = statSync(file, { throwIfNoEntry: false });
+      // A hook that failed before its first event leaves an empty file.
+      return stats?.size ? [{ file, modified: stats.mtimeMs }] : [];
+    })
     .sort((a, b) => b.modified - a.modified)
     .map(({ file }) => file);
 }
