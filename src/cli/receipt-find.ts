@@ -4,7 +4,7 @@ import { makeSafe, safeText } from "../base/mask.ts";
 import { listed } from "../base/text.ts";
 import type { Git } from "../git/git.ts";
 import { openRepository, resolveCommit } from "../git/range.ts";
-import { workingTreeHash } from "../git/tree-hash.ts";
+import { type TreeHash, workingTreeHash } from "../git/tree-hash.ts";
 import { repositoryRoot } from "../git/worktrees.ts";
 import { nodeCrypto } from "../receipts/node-crypto.ts";
 import { BRANCH, outputOf } from "../receipts/store/branch.ts";
@@ -37,6 +37,20 @@ export function repositoryFor(flags: FindFlags, need: string): Git {
   }
 }
 
+/** Each costs a hashing of the working tree. */
+const MAX_CANDIDATES = 4;
+
+/** A receipt that was written into the project is no part of the tree that it binds. */
+function receiptInWorkingTree(git: Git, { changes }: TreeHash): FoundReceipt | undefined {
+  const candidates = [...changes].filter(([path, blob]) => blob && path.endsWith(".jsonl"));
+  for (const [path, blob] of candidates.slice(0, MAX_CANDIDATES)) {
+    const { tree } = workingTreeHash(git, path);
+    const receipt = receiptsFor(git, tree).find((stored) => stored.blob === blob);
+    if (receipt) return { name: receipt.name, bytes: receipt.read(), tree };
+  }
+  return undefined;
+}
+
 export function findReceipt(flags: FindFlags): FoundReceipt {
   const git = repositoryFor(flags, "Name a receipt's file, or a repository with --repo.");
   const treeOf = (commit: string) => outputOf(git, ["rev-parse", `${commit}^{tree}`]).trim();
@@ -44,6 +58,8 @@ export function findReceipt(flags: FindFlags): FoundReceipt {
   const tree = working?.tree ?? treeOf(resolveCommit(git, flags.at ?? "HEAD"));
   const [receipt, ...others] = receiptsFor(git, tree);
   if (!receipt) {
+    const inTree = working && receiptInWorkingTree(git, working);
+    if (inTree) return inTree;
     const advice =
       working?.commit && receiptsFor(git, treeOf(working.commit)).length
         ? `There is one for HEAD, from which the working tree differs in ${listed([...working.changes.keys()])}. Use --at HEAD.`

@@ -13,7 +13,8 @@ type VerifyFlags = OutputFlags & FindFlags & { key?: string; anchor?: boolean };
 
 async function verified(file: string | undefined, checks: readonly OutsideCheck[], flags: VerifyFlags) {
   const key = flags.key === undefined ? undefined : trustedKey(flags.key);
-  if (file !== undefined && flags.at !== undefined) throw new TickmarkError("Give either a file or --at, not both.");
+  if (file !== undefined && flags.at !== undefined)
+    throw new TickmarkError("--at finds a receipt when no file is given. To compare a file with a commit, use --tree.");
   if (file !== undefined && !flags.anchor) return { name: file, result: await verifyReceipt(file, { key, checks }) };
   return (await import("./receipt-find.ts")).verifyWithBranch(file, flags, { key, checks });
 }

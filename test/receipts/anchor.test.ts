@@ -2,7 +2,8 @@ import { chmodSync, existsSync, readdirSync, readFileSync, truncateSync, writeFi
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { git } from "../support/command.ts";
-import { saved, scratch } from "../support/transcript.ts";
+import { saved, say, scratch, user } from "../support/transcript.ts";
+import { project } from "./sessions-support.ts";
 import {
   BRANCH,
   chain,
@@ -191,6 +192,34 @@ describe("receipt anchor", () => {
     expect(runs).toEqual(runs.map(() => ({ status: 0, stderr: "" })));
     expect(files.map((file) => linesOf(file).length)).toEqual([7, 7, 7, 7]);
     expect(files.map((file) => stored(repo, file))).toEqual(files.map(read));
+  });
+
+  it.each([6, 7])("finishes a run that ended between its two commits, with %i events in the file", (events) => {
+    const repo = repository();
+    const file = chain().turn();
+    receipt(repo, "anchor", file);
+    const whole = read(file);
+    git(repo, "branch", "-f", BRANCH, `${BRANCH}~`);
+    receipt(repo, "anchor", cut(file, events));
+    expect([read(file), stored(repo, file)]).toEqual([whole, whole]);
+  });
+
+  it("takes the live receipt when no file is named, and the session goes on after the anchor", () => {
+    const shop = project();
+    const rows = [];
+    const hook = (event, ...flags) => {
+      const common = { session_id: "made-up", cwd: shop.cwd, transcript_path: shop.transcript };
+      shop.run(["hook", "--receipts", ...flags], { input: JSON.stringify({ ...common, ...event }) });
+    };
+    for (const seals of [1, 2]) {
+      hook({ hook_event_name: "UserPromptSubmit", prompt: "Go on." }, "--prompt");
+      expect(shop.run(["receipt", "anchor"]).stderr).toContain("unsealed-work");
+      rows.push(...[user("Go on."), seals === 1 ? shop.fix() : [], say("Done.")].flat());
+      shop.record(rows);
+      hook({ hook_event_name: "Stop", stop_hook_active: false });
+      expect(shop.run(["receipt", "anchor"]).status).toBe(0);
+      expect(verified(shop.cwd, "--anchor", "--tree")).toMatchObject({ exit: 0, seals, anchors: seals });
+    }
   });
 
   it("says what is missing", () => {

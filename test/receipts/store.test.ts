@@ -52,6 +52,14 @@ describe("a receipt is found by its tree", () => {
     expect(verified(repo, "--at", "HEAD").exit).toBe(0);
   });
 
+  it("for a working tree that also holds that very receipt, but no other file", () => {
+    const repo = repository();
+    receipt(repo, "anchor", saved(read(chain().turn(treeOf(repo))), "receipt.jsonl", repo));
+    expect(verified(repo, "--anchor").exit).toBe(0);
+    saved("{}\n", "receipt.jsonl", repo);
+    expect(receipt(repo, "verify").stderr).toContain("differs in receipt.jsonl");
+  });
+
   it("as it stood when it bound that tree", () => {
     const { repo } = anchoredTwice();
     expect(verified(repo, "--anchor")).toMatchObject({ exit: 0, n_events: 13, completeness: "complete" });
@@ -69,6 +77,20 @@ describe("a receipt is found by its tree", () => {
     expect(verified(clone, "--anchor").confirmed).toContain(
       `The chain has the heads that were anchored on origin/${BRANCH}.`,
     );
+  });
+
+  it("again once it is anchored anew, after someone removed it", () => {
+    const { repo, file } = anchoredTwice();
+    editBranch(repo, () => git(repo, "rm", "-rq", "trees"));
+    expect(receipt(repo, "verify").status).toBe(2);
+    receipt(repo, "anchor", file);
+    expect(verified(repo, "--anchor").exit).toBe(0);
+  });
+
+  it("past a feature branch with a like name", () => {
+    const { repo } = anchoredTwice();
+    git(repo, "branch", `feature/${BRANCH}`);
+    expect(verified(cloneOf(repo), "--anchor").exit).toBe(0);
   });
 
   it("the latest of several, with the others named", () => {

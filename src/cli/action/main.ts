@@ -95,7 +95,7 @@ function isReceiptRequired(): boolean {
 /** Never a file's name, as `--key` would allow: the pull request could replace that file. */
 function trustedKey(): string {
   const key = env.INPUT_TRUSTED_KEY?.trim().toLowerCase() ?? "";
-  if (key && !PUBLIC_KEY.test(key))
+  if (key && !PUBLIC_KEY.test(key) && !PUBLIC_KEY.test(`ed25519:${key}`))
     throw new TickmarkError(
       "The input trusted-key must be what tickmark receipt key prints: ed25519: and 64 hex digits.",
     );

@@ -12,6 +12,7 @@ import {
   receiptPath,
   recordPath,
   recordsOf,
+  storedFile,
   treePath,
 } from "./layout.ts";
 import { holds, type Outline, outlineOf } from "./outline.ts";
@@ -79,7 +80,12 @@ function store(git: Git, tip: string | undefined, candidate: Candidate): string 
   const { id, head, tree, hashes } = chain;
   const copies = readableCopies(git).map(({ commit }) => commit);
   for (const record of recordsOf(git, copies, id)) refuseConflict(record, candidate);
-  if (tip && recordsOf(git, [tip], id).some(({ events }) => events >= hashes.length)) return tip;
+  const places = [receiptPath(id), ...(tree ? [treePath(tree, id)] : [])];
+  if (tip) {
+    const recorded = recordsOf(git, [tip], id).at(-1)?.events ?? 0;
+    const isInPlace = () => places.every((path) => storedFile(git, tip, path)?.equals(bytes));
+    if (recorded > hashes.length || (recorded === hashes.length && isInPlace())) return tip;
+  }
   const record: AnchorRecord = {
     events: hashes.length,
     head,
@@ -91,9 +97,8 @@ function store(git: Git, tip: string | undefined, candidate: Candidate): string 
   const text = bytes.toString();
   const files = [
     LAYOUT_FILE,
-    { path: receiptPath(id), text },
     { path: recordPath(id), text: `${JSON.stringify(record, null, 2)}\n` },
-    ...(tree ? [{ path: treePath(tree, id), text }] : []),
+    ...places.map((path) => ({ path, text })),
   ];
   const message = `Anchor ${id.slice(0, 12)} at ${plural(hashes.length, "event")}\n\nHead: ${head}\nMerkle-Root: ${chain.merkleRoot}`;
   return writeCommit(git, tip ? [tip] : [], files, message);

@@ -33,7 +33,7 @@ export function copiesOf(git: Git): Copy[] {
     "for-each-ref",
     "--format=%(objectname) %(refname)",
     BRANCH_REF,
-    `refs/remotes/**/${BRANCH}`,
+    `refs/remotes/*/${BRANCH}`,
   ]);
   return [...listing.matchAll(/^(\w+) refs\/(?:heads|remotes)\/(.+)$/gm)]
     .map(([, commit = "", name = ""]) => ({ name, commit }))

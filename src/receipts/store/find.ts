@@ -7,6 +7,7 @@ import { defaultRemote, remoteNames } from "./remote.ts";
 export interface StoredReceipt {
   /** `BRANCH:PATH`, as `git show` takes it. */
   name: string;
+  blob: string;
   read(): Buffer;
 }
 
@@ -39,5 +40,9 @@ export function receiptsFor(git: Git, tree: string): StoredReceipt[] {
     .sort((one, other) => other.time - one.time);
   return ranked
     .filter(({ id }, index) => ranked.findIndex((other) => other.id === id) === index)
-    .map(({ copy, file }) => ({ name: `${copy.name}:${file.path}`, read: () => storedBlob(git, file) }));
+    .map(({ copy, file }) => ({
+      name: `${copy.name}:${file.path}`,
+      blob: file.blob,
+      read: () => storedBlob(git, file),
+    }));
 }

@@ -38,7 +38,10 @@ export async function pushReceipts(git: Git, remote: Remote, pulled: string): Pr
     const failure = pushBranch(git, remote);
     if (!failure) return;
     const now = await pullReceipts(git, remote);
-    if (now === seen || attempt === MAX_ATTEMPTS) throw failure;
+    if (now === seen || attempt === MAX_ATTEMPTS)
+      throw new TickmarkError(
+        `${failure.message}\nThe receipt is anchored on the local branch. Run this again to push it.`,
+      );
     seen = now;
   }
 }
