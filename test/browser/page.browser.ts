@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { bash, edit, PYTEST_FAIL, saved, say, session, user } from "../support/transcript.ts";
-import { useBrowser } from "./browser.ts";
+import { measureColours, useBrowser } from "./browser.ts";
 import { MARKUP, planted } from "./planted.ts";
 
 const DEMO = fileURLToPath(new URL("../../demo/session.jsonl", import.meta.url));
@@ -34,24 +34,6 @@ async function expectAtEvidence(page) {
     return y >= 0 && y + height <= page.viewportSize().height;
   };
   await expect.poll(isOnScreen).toBe(true);
-}
-
-/** The lowest contrast between any text and what is behind it, by WCAG's formula, and the page's own brightness. */
-function measureColours() {
-  const channels = (colour) => colour.match(/[\d.]+/g).map(Number);
-  const luminance = (colour) => {
-    const [r, g, b] = channels(colour).map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4);
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b;
-  };
-  const behind = (element) => {
-    const { backgroundColor } = getComputedStyle(element);
-    return channels(backgroundColor)[3] === 0 ? behind(element.parentElement) : luminance(backgroundColor);
-  };
-  const ratios = [...document.body.querySelectorAll(":not(script)")]
-    .filter((element) => [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE))
-    .map((element) => [luminance(getComputedStyle(element).color), behind(element)])
-    .map((pair) => (Math.max(...pair) + 0.05) / (Math.min(...pair) + 0.05));
-  return { contrast: Math.min(...ratios), isDark: behind(document.body) < 0.5 };
 }
 
 describe.each(COMMANDS)("%s", (_, command) => {
