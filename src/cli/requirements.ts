@@ -25,6 +25,7 @@ export async function requirements(flags: RequirementsFlags): Promise<number> {
     directory,
     at,
     base,
+    checkProject: flags.repo === undefined && flags.checkpoint === undefined,
     settings: await projectSettings(directory),
     dismissed: dismissedIds(),
     extraction: from === undefined ? undefined : readExtraction(from),

@@ -43,7 +43,7 @@ export function resolveCommit(git: Git, revision: string): string {
     throw new TickmarkError(`"${revision}" is not in this shallow clone. ${DEEPEN}`);
   if (!git.text(["rev-parse", "--verify", "--quiet", "HEAD"]))
     throw new TickmarkError("This repository has no commits yet, so there is nothing to compare with.");
-  throw new TickmarkError(`Unknown revision "${revision}". Name a branch, a tag, a commit or a range such as A..B.`);
+  throw new TickmarkError(`Unknown revision "${revision}". Name a branch, a tag or a commit.`);
 }
 
 function mergeBase(git: Git, one: string, other: string, name: string): string {

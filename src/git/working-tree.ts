@@ -8,8 +8,11 @@ import { decodeSource, grepTracked, type Listing, lazyTree, MAX_FILE_BYTES, TOO_
 import type { FileText, SourceTree } from "./source-tree.ts";
 
 /** Where git cannot say what is ignored. */
-const NOT_SOURCE = wordSet(`.git .hg .svn node_modules bower_components .venv venv __pycache__ .tox .mypy_cache
-  .pytest_cache .ruff_cache site-packages target dist coverage .next .nuxt .turbo .cache .gradle obj vendor`);
+const NOT_SOURCE = wordSet(
+  "node_modules bower_components venv __pycache__ site-packages target dist coverage obj vendor",
+);
+const isSourceFolder = (name: string) =>
+  name.startsWith(".") ? name === ".github" || name === ".husky" : !NOT_SOURCE.has(name);
 const MAX_FILES_OUTSIDE_GIT = 100_000;
 
 /** The files in and below `directory` as they are when first asked for. Links are neither listed nor followed. */
@@ -84,7 +87,7 @@ function listFolder(top: string): Listing {
   for (const folder of folders) {
     for (const entry of entriesOf(top, folder)) {
       if (entry.isFile()) listing.set(folder + entry.name, undefined);
-      else if (entry.isDirectory() && !NOT_SOURCE.has(entry.name)) folders.push(`${folder}${entry.name}/`);
+      else if (entry.isDirectory() && isSourceFolder(entry.name)) folders.push(`${folder}${entry.name}/`);
     }
     if (listing.size + folders.length > MAX_FILES_OUTSIDE_GIT)
       throw new TickmarkError(`${top} is not in git and holds over 100,000 files. Name the project's own folder.`);

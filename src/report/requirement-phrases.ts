@@ -1,6 +1,6 @@
 // Wording about requirements that the terminal, Markdown and the page share.
 import type { RequirementReport, RequirementsReport, RequirementsStatus } from "../audit/report.ts";
-import { plural } from "../base/text.ts";
+import { listed, plural } from "../base/text.ts";
 import type { RequirementVerdict } from "../requirements/judge/ruling.ts";
 import { ALL_TESTS } from "../requirements/subjects.ts";
 import type { Tone } from "./phrases.ts";
@@ -45,8 +45,12 @@ export function requirementLabel({
   ];
 }
 
-/** What was checked, in a few words. */
-export function assertionPhrase({ assertion, quote, prohibition }: RequirementReport): string {
+/** What was checked, in a few words. Only of a row that landed do they state a fact. */
+export function assertionPhrase(row: RequirementReport): string {
+  return `${row.verdict === "landed" || row.assertion.type === "unverifiable" ? "" : "wanted: "}${statementOf(row)}`;
+}
+
+function statementOf({ assertion, quote, prohibition }: RequirementReport): string {
   const not = (yes: string, no: string) => (assertion.negated ? no : yes);
   const inPath = "path" in assertion && assertion.path ? ` in ${assertion.path}` : "";
   switch (assertion.type) {
@@ -65,6 +69,7 @@ export function assertionPhrase({ assertion, quote, prohibition }: RequirementRe
     case "file_changed":
       return `${assertion.path} ${not("is changed", "is untouched")}`;
     case "file_untouched":
+      if (assertion.except) return `only ${listed(assertion.except)} may change`;
       return `${assertion.path === ALL_TESTS ? "every test" : assertion.path} ${not("is untouched", "is changed")}`;
     case "symbol_untouched":
       return `${assertion.symbol} is untouched`;

@@ -9,13 +9,13 @@ export function renderRequirements(report: RequirementsReport, style: Style, ver
   const page = new Page(style);
   const rows = byGravity(report.requirements);
   const inFull = verbose ? rows : requirementAlarms(rows);
-  const { alarms, headline, verdicts, partial } = report.summary;
+  const { alarms, headline, verdicts, partial, changedSince } = report.summary;
   const brief = rows.filter((row) => !inFull.includes(row));
   return page.joined([
     page.title(report),
     page.headline(
       alarms ? "bad" : verdicts.landed ? "good" : "quiet",
-      `${headline}${partial ? " The report is partial." : ""}`,
+      `${headline}${changedSince ? " The code has changed since the session." : ""}${partial ? " The report is partial." : ""}`,
     ),
     ...inFull.map((row) => page.finding(row)),
     brief.map((row) => page.brief(row)),

@@ -1,6 +1,7 @@
 // Requests in, requirements out, by rules alone.
 
 import { baseName } from "../base/paths.ts";
+import { isNonCommittal } from "./framing.ts";
 import { answersTo, impliedBy } from "./implied.ts";
 import type { WorkRecord } from "./record.ts";
 import { type Passage, RequestReader, type Topic } from "./request-reader.ts";
@@ -11,9 +12,6 @@ import { followAcrossTurns } from "./withdrawals.ts";
 
 /** One request gives at most this many rows. */
 const MAX_ROWS = 400;
-/** The person passes on someone else's advice, and has not said that they agree. */
-const RELAYED =
-  /\b(?:feedback|review(?:er)? comments?|suggestions?|(?:High|Medium|Low) Severity|what do you think|thoughts\?|wdyt|is (?:this|that|it) valid)/i;
 
 /** Of the to-dos that the agent ticked, those that no rule can read are its own affair. */
 export function extractRequirements({
@@ -35,7 +33,7 @@ export function extractRequirements({
       : [];
     const subjects = new Set([
       ...stated.map(keyOfSubject),
-      ...stated.flatMap(placesOf).map((path) => `false ${baseName(path)}`),
+      ...stated.flatMap(placesOf).map((path) => `false ${stemOf(path)}`),
     ]);
     return [...stated, ...rowsOf(implied, request, source).filter((row) => !subjects.has(keyOfSubject(row)))];
   });
@@ -48,21 +46,19 @@ export function extractRequirements({
   );
 }
 
+const stemOf = (path: string) => baseName(path).replace(/(?<=.)\.md$/, "");
 const placesOf = ({ assertion }: Requirement) =>
   [pathOf(assertion) ?? [], ...symbolsOf(assertion).map((name) => (isPath(name) ? name : lastPart(name)))].flat();
 
 function keyOfSubject({ assertion }: Requirement): string {
   const subject = subjectOf(assertion) ?? "";
   const isFile = assertion.type.startsWith("file_");
-  return `${assertion.type === "test_references"} ${isFile ? baseName(subject) : lastPart(subject)}`;
+  return `${assertion.type === "test_references"} ${isFile ? stemOf(subject) : lastPart(subject)}`;
 }
 
-function rowsOf(
-  passages: readonly Passage[],
-  { turn, line, text, plan }: Request,
-  source: Requirement["source"],
-): Requirement[] {
-  const isUnsure = plan ? !isEnglish(text) : RELAYED.test(text.slice(0, 400) + text.slice(-200));
+function rowsOf(passages: readonly Passage[], request: Request, source: Requirement["source"]): Requirement[] {
+  const isUnsure = isNonCommittal(request);
+  const { turn, line } = request;
   const rows = new Map<string, Requirement>();
   for (const { quote, readings } of passages) {
     for (const reading of readings) {
@@ -75,15 +71,6 @@ function rowsOf(
   }
   const all = [...rows.values()];
   return all.filter((row) => !all.some((other) => saysMore(other, row)));
-}
-
-/** In another language, the words that make a listed file optional would go unnoticed. */
-function isEnglish(text: string): boolean {
-  const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
-  const foreign = count(
-    / (?:de|la|le|les|et|pour|que|para|com|el|und|der|für|mit|di|per)(?= )|[^\P{L}\p{Script=Latin}]{2,}/gu,
-  );
-  return foreign < 5 || foreign < count(/ (?:the|and|to|of|with|for) /g);
 }
 
 /** A plan names the same thing in its summary, its steps and its file list. */

@@ -48,7 +48,7 @@ export function sectionOf(block: Block, title: Block | undefined): Section {
 const LABELLED =
   /^(?:(?:step|phase|fix|file|change) )?(?:(?:§v\d+|\d+)[a-z]?[.:)] )?(?<label>(?:(?:new|create|modify|modified|edit|update|delete|remove|test|command) ?){0,2}(?:files?|directory)?):? ?(?<list>§[pv]\d+(?:(?:,| and| \+|, and) §p\d+)*)(?<rest>.*)/;
 const NOT_TO_CHANGE =
-  /\b(?:no (?:code )?changes?|unchanged|not? (?:modif|need|edit)\w*|reference|read[- ]only|already|for context|as[- ]is|(?:pattern|example|template) (?:to follow|for)|reuse)\b/;
+  /\b(?:no (?:code )?changes?|unchanged|not? (?:modif|need|edit)\w*|reference|read[- ]only|already|for context|as[- ]is|(?:keep|still) pass\w*|(?:pattern|example|template) (?:to follow|for)|reuse)\b/;
 const PERHAPS =
   /\b(?:if|may|might|maybe|possibly|potentially|optional|likely|or|verify|check|review|audit|generated|regenerate)\b/;
 
@@ -130,7 +130,12 @@ export function introducedNames({ parent }: Block, template: Template): Reading[
   if (!list || !parent) return [];
   const negated = /^\W*(?:remove|delete|drop)\b[^`]*:\W*$/i.test(sentencesOf(parent.text).at(-1) ?? "") || undefined;
   const isNew = [parent, parent.parent].some((above) => /\b(?:add|new|create|implement)\b/i.test(above?.text ?? ""));
+  const isOrdered =
+    /^\W*(?:add|create|implement|write) (?:these|the following|two|three|four) (?:new )?(?:functions|methods|helpers|classes)\b[^:]*:\W*$/i.test(
+      parent.text,
+    );
+  const sure = isOrdered ? firm : tentative;
   return namesIn(list, template)
     .filter(({ text }) => negated || isNew || /^Test[A-Z]|^test_/.test(text))
-    .map(({ text }) => tentative({ type: "symbol_exists", symbol: text, negated }));
+    .map(({ text }) => sure({ type: "symbol_exists", symbol: text, negated }));
 }

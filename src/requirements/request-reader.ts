@@ -1,4 +1,5 @@
 // Reads one request, block by block, into passages and what each asks for.
+import { isFramed } from "./framing.ts";
 import { codeReadings, introducedNames, listedFiles, type Section, sectionOf, verificationCommands } from "./plans.ts";
 import type { Request } from "./requirement.ts";
 import { readPhrase } from "./rules/index.ts";
@@ -46,14 +47,14 @@ export class RequestReader {
   }
 
   passages(): Passage[] {
-    return this.#blocks.flatMap((block) => {
+    return this.#blocks.flatMap((block, index) => {
       const section = sectionOf(block, this.#title);
       if (this.#isDocument && block.kind !== "paragraph") this.topic.name = undefined;
       // "Out of scope" is where a plan says what not to touch.
       const forbids = block.kind !== "code" && /^\W*(?:do not|don't|never|no new)\b/i.test(block.text);
       if (section === "background" && !forbids) return [];
       const passages = block.kind === "code" ? this.#code(block, section) : this.#prose(block, section);
-      const isSupposed = /^\W*(?:if|when|once|for example|e\.g)\b.*:\W*$/i.test(block.parent?.text ?? "");
+      const isSupposed = isFramed(block, this.#blocks[index - 1]);
       const isLoose = section === "maybe" || isSupposed || block === this.#title;
       return isLoose ? passages.map((passage) => ({ ...passage, readings: passage.readings.map(softened) })) : passages;
     });
@@ -108,7 +109,8 @@ export class RequestReader {
       const read = readPhrase({ text: clause.text, names, topic: this.topic.name, file });
       for (const { assertion } of read) {
         const subject = assertion.negated || !("symbol" in assertion) ? undefined : assertion.symbol;
-        this.topic.name = names.find((name) => name.text === subject) ?? this.topic.name;
+        this.topic.name =
+          names.find((name) => name.text === subject || subject?.endsWith(`.${name.text}`)) ?? this.topic.name;
       }
       if (clause.hedged) return read.map(softened);
       // The files that a plan's steps speak of in passing are often those that the program is to write.

@@ -11,7 +11,9 @@ type Statement =
   | { type: "test_references"; symbol: string }
   /** Outside comments: in the body of `symbol`, or else in `path`, or else anywhere in the code. */
   | { type: "literal_in_body"; value: string; symbol?: string; path?: string }
-  | { type: "file_exists" | "file_changed" | "file_untouched"; path: string }
+  | { type: "file_exists"; path: string }
+  | { type: "file_changed"; path: string }
+  | { type: "file_untouched"; path: string; except?: string[] }
   | { type: "symbol_untouched"; symbol: string }
   | { type: "command_run"; command: string }
   | { type: "no_new_dependencies" }

@@ -8,20 +8,28 @@ const VERSION = 1;
 export const MAX_SAVED_BYTES = 4 << 20;
 
 const name = v.pipe(v.string(), v.regex(/\S/, "must not be empty"), v.maxLength(1000));
+const symbol = v.pipe(
+  name,
+  v.transform((text) => text.replace(/\(\)$/, "")),
+);
+const value = v.pipe(
+  v.union([name, v.number(), v.boolean()], "must be text, a number, true or false"),
+  v.transform(String),
+);
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const assertionOf = <const Type extends string, const Fields extends v.ObjectEntries>(type: Type, fields: Fields) =>
   v.strictObject({ type: v.literal(type), ...fields, negated: v.optional(v.boolean()) });
 
 const ASSERTION = v.variant("type", [
-  assertionOf("symbol_exists", { symbol: name, path: v.optional(name) }),
-  assertionOf("has_inbound_edge", { symbol: name, path: v.optional(name) }),
-  assertionOf("calls", { caller: name, callee: name }),
-  assertionOf("test_references", { symbol: name }),
-  assertionOf("literal_in_body", { value: name, symbol: v.optional(name), path: v.optional(name) }),
+  assertionOf("symbol_exists", { symbol, path: v.optional(name) }),
+  assertionOf("has_inbound_edge", { symbol, path: v.optional(name) }),
+  assertionOf("calls", { caller: symbol, callee: symbol }),
+  assertionOf("test_references", { symbol }),
+  assertionOf("literal_in_body", { value, symbol: v.optional(symbol), path: v.optional(name) }),
   assertionOf("file_exists", { path: name }),
   assertionOf("file_changed", { path: name }),
-  assertionOf("file_untouched", { path: name }),
-  assertionOf("symbol_untouched", { symbol: name }),
+  assertionOf("file_untouched", { path: name, except: v.optional(v.array(name)) }),
+  assertionOf("symbol_untouched", { symbol }),
   assertionOf("command_run", { command: name }),
   assertionOf("no_new_dependencies", {}),
   assertionOf("unverifiable", {}),

@@ -41,6 +41,7 @@ export function isProhibition({ assertion, prohibition }: { assertion: Assertion
 
 /** Whether `path` is the file, lies in the folder or fits the pattern that a person wrote, perhaps by its last parts only. */
 export function isMeant(path: string, written: string): boolean {
+  if (written === "*") return true;
   const wanted = written.replace(/^\.?\/|\/\**$/g, "");
   if (!wanted.includes("*")) {
     const whole = `/${path}/`;

@@ -4,8 +4,10 @@ import type { Touch, WorkRecord } from "./record.ts";
 import type { Request } from "./requirement.ts";
 
 /** Every requirement but two kinds of prohibition has a name that is marked in one of these ways. */
-const HAS_NAME = /[`"'“_/]|[a-z\d][A-Z]|[A-Z]{3}|\w[.(-]\w|\(\)|(?:^| )(?:\.\w|--)|\b(?:called|named|\w+file)\b/;
-const FORBIDS = /\b(?:don.?t|not|never|no|zero|without|avoid|leave|keep|preserve|stay|remain|off.limits|\w+n.t)\b/i;
+const HAS_NAME =
+  /[`"'“_/]|[a-z\d][A-Z]|[A-Z]{3}|\w[.(-]\w|\(\)|(?:^| )(?:\.\w|--)|\b(?:called|named|function|method|class|property|constant|parameter|[Rr]ename|\w+file)\b/;
+const FORBIDS =
+  /\b(?:don.?t|not|never|no|zero|without|avoid|leave|keep|preserve|only|stay|remain|off.limits|\w+n.t)\b/i;
 const REMOVES = /\b(?:remov|delet|drop|renam|rid|strip|eliminat|inline|stop|unused|dead|out|away)/i;
 
 const wordsIn = (text: string) => text.toLowerCase().match(/[a-z][a-z\d]+/g) ?? [];

@@ -8,12 +8,11 @@ import { ownWords } from "./text/pasted.ts";
 const RETRACTS =
   /\b(?:never ?mind|(?<!n't |not )forget|scrap|scratch|skip|cancel|undo|revert|roll back|back out|drop|ditch|disregard|hold off|leave out|no need|no longer (?:need|want)|(?:don'?t|do not|won't) (?:actually |really )?(?:need|want|bother|add|do|create|implement|worry)|(?:is|are)(?:n't| not| no longer) (?:needed|necessary|required)|not needed|unnecessary|can go)\b/;
 const RETRACTS_THE_LAST =
-  /^(?:\w+[,.]? ){0,3}(?:never ?mind(?: that)?|(?:forget|scrap|scratch|cancel|undo|revert|disregard|ignore) (?:all (?:of )?)?(?:that|this|it|everything|(?:the|my|that|those|these|your) (?:last |previous )?(?:changes?|request|message|plan)))(?:$|[,.!;]| [—–-]| and| please)/;
+  /^(?:\w+[,.]? ){0,3}(?:never ?mind(?: that)?|(?:leave|keep|skip) it(?: then| as (?:it )?is)?|don'?t bother(?: then)?|not worth it|(?:forget|scrap|scratch|cancel|undo|revert|disregard|ignore) (?:all (?:of )?)?(?:that|this|it|everything|(?:the|my|that|those|these|your) (?:last |previous )?(?:changes?|request|message|plan)))(?:$|[,.!;]| [—–-]| and| please)/;
 const PERMITS =
   /\b(?:you (?:can|may)|(?:it's|it is|that's) (?:ok|okay|fine)|feel free|go ahead|(?:is|are) (?:ok|okay|fine|allowed)|allowed to)\b/;
+const CORRECTS = /\b(?:actually|instead|on second thoughts?|wait|sorry)\b/i;
 const FOR_A_WHILE = /\b(?:yet|for now|for the moment|this time|right now|until)\b/i;
-
-type Withdrawal = NonNullable<Requirement["withdrawn"]>;
 
 /** `requirements` are in the order in which they were asked for. */
 export function followAcrossTurns(requirements: Requirement[], requests: readonly Request[]): Requirement[] {
@@ -24,6 +23,13 @@ export function followAcrossTurns(requirements: Requirement[], requests: readonl
     for (let row = requirements[next]; row && row.line < request.line; row = requirements[++next])
       if (!row.withdrawn) open.push(row);
     const own = requirements.slice(next).filter(({ line, source }) => line === request.line && source !== "todo");
+    // "Add `a`. Actually, call it `b`."
+    for (const [index, earlier] of request.plan ? [] : own.entries()) {
+      const correction = own
+        .slice(index + 1)
+        .find((later) => CORRECTS.test(later.quote) && later.quote !== earlier.quote && replaces(later, earlier));
+      if (correction) earlier.withdrawn = { turn: request.turn, line: request.line, quote: correction.quote };
+    }
     const sentences = open.length && !request.plan ? retractions(request.text) : [];
     for (const earlier of open) {
       earlier.assertion = renamed(earlier.assertion, own);
@@ -31,7 +37,7 @@ export function followAcrossTurns(requirements: Requirement[], requests: readonl
         own.find((later) => replaces(later, earlier))?.quote ??
         sentences.find((sentence) => takesBack(sentence, earlier, previous))?.quote ??
         (isProhibition(earlier) && FOR_A_WHILE.test(earlier.quote) ? sentencesOf(request.text)[0] : undefined);
-      if (quote) earlier.withdrawn = { turn: request.turn, line: request.line, quote } satisfies Withdrawal;
+      if (quote) earlier.withdrawn = { turn: request.turn, line: request.line, quote };
     }
     open = open.filter(({ withdrawn }) => !withdrawn).slice(-2000);
     previous = request;
@@ -96,6 +102,7 @@ function replaces(later: Requirement, earlier: Requirement): boolean {
   const [now, before] = [later.assertion, earlier.assertion];
   const [subject, path] = [subjectOf(now), pathOf(before)];
   if (before.type === "file_untouched") {
+    if (before.except) return !isProhibition(later) || now.type === "file_untouched";
     const wanted = now.type === "calls" ? now.caller : pathOf(now);
     return (
       !isProhibition(later) && wanted !== undefined && (isMeant(wanted, before.path) || isMeant(before.path, wanted))

@@ -16,11 +16,14 @@ import { aboutRequirements } from "../headline.ts";
 import { type RequirementsReport, requirementAlarms } from "../report.ts";
 import { type CheckpointName, gap, openSource } from "../source.ts";
 import { type CodeOptions, codeAtHand } from "./code-at-hand.ts";
+import { sessionTop } from "./place.ts";
 import { requirementRows } from "./rows.ts";
 import { statusOf } from "./status.ts";
 import { withProposals } from "./with-model.ts";
 
 export interface RequirementsOptions extends Pick<CodeOptions, "directory" | "at" | "base"> {
+  /** Refuse a session from elsewhere none of whose files are in `directory`, which may then be the wrong one. */
+  checkProject?: boolean;
   settings?: Settings;
   dismissed?: Iterable<string>;
   /** Judged in place of what the rules would extract. */
@@ -59,6 +62,14 @@ export async function auditRequirements(
   });
   if (code === "changed") throw new TickmarkError(`The code in ${directory} cannot be judged.`);
 
+  const edited = code.paths
+    .inRecord(record)
+    .touches.filter(({ action }) => action !== "swept")
+    .map(({ path }) => path);
+  if (options.checkProject && edited.length && !sessionTop(state, directory) && !code.tree.read(edited).size)
+    throw new TickmarkError(
+      `The session ran in ${state.recording.ledger.root}, and none of its files are in ${directory}. Name its project with --repo.`,
+    );
   const described = graph?.commit;
   if (described && code.commit && !code.commit.startsWith(described))
     throw new TickmarkError(`The graph describes commit ${described.slice(0, 7)}, not ${code.tree.description}.`);

@@ -1,12 +1,13 @@
 // Whether a command that was asked for was run.
 import { clipped } from "../../base/text.ts";
+import { isCode } from "../../evidence/files.ts";
 import type { Run, RunKind } from "../../evidence/ledger.ts";
 import { type Role, rolesOf } from "../../evidence/roles.ts";
 import { parseScript } from "../../evidence/shell/parse.ts";
 import { programName } from "../../evidence/shell/wrappers.ts";
 import type { Ran } from "../record.ts";
 import type { Trial } from "./facts.ts";
-import { type RequirementEvidence, type Ruling, ruled } from "./ruling.ts";
+import { forbidden, type RequirementEvidence, type Ruling, ruled } from "./ruling.ts";
 
 /** `npm run test` is `npm test`, and `./pkg/...` is `pkg/`. Only a flag that builds other code makes another command. */
 function essenceOf(argv: readonly string[]): string[] {
@@ -43,12 +44,19 @@ export function commandRun(trial: Trial<"command_run">): Ruling {
     ({ argv, position }) => position >= since && covers(essenceOf(argv), wanted),
   );
   if (assertion.negated)
-    return ran
-      ? ruled("forbidden", `\`${command}\` was run in turn ${ran.turn}.`, [ranAt(ran)])
-      : ruled("met", `\`${command}\` was not run.`);
+    return ran ? forbidden(`\`${command}\` was run`, ran, [ranAt(ran)]) : ruled("met", `\`${command}\` was not run.`);
   const kinds = rolesOf(step, own).flatMap((role) => kindOf(role) ?? []);
   const isLater = ({ at }: { at: Run["at"] }) => at.file !== undefined || at.line >= since;
   const runs = ledger.runs.filter((run) => isLater(run) && run.outcome !== "not-reached");
+  const firstEdit = trial.touches.find(({ path, action }) => isCode(path) && action !== "swept");
+  if (
+    ran &&
+    firstEdit &&
+    ran.position < firstEdit.position &&
+    firstEdit.turn === ran.turn &&
+    requirement.source === "plan"
+  )
+    return ruled("done-differently", `\`${command}\` was run, but only before the work.`, [ranAt(ran)]);
   if (ran) {
     const last = runs.findLast((run) => kinds.includes(run.kind));
     const failed = last?.outcome === "failed" && last.at.line === ran.at.line && last.at.file === ran.at.file;

@@ -2,7 +2,7 @@
 import { baseName } from "../../base/paths.ts";
 import type { Trial } from "./facts.ts";
 import { touchEvidence } from "./history.ts";
-import { type Ruling, ruled, structural } from "./ruling.ts";
+import { forbidden, type Ruling, ruled, structural } from "./ruling.ts";
 import { exactly } from "./spelling.ts";
 
 const matches = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, name]) => name ?? "");
@@ -44,6 +44,7 @@ const MANIFESTS: readonly (readonly [RegExp, (text: string) => string[]])[] = [
 ];
 
 const readerFor = (path: string) => MANIFESTS.find(([name]) => name.test(baseName(path)))?.[1];
+const NOT_WANTED = /\b(?:no|not|without|like|such as|e\.g\.|why)\W+(?:\w+ ){0,2}`?$|n't (?:use|add) `?$/i;
 const INSTALLS =
   /^(?:npm (?:i|install|add)|(?:pnpm|yarn|bun|uv|poetry|cargo|bundle|pdm|dotnet)(?: \S+){0,2}? (?:add|install|i)|go get|composer require) /;
 
@@ -64,6 +65,16 @@ export function noNewDependencies(trial: Trial<"no_new_dependencies">): Ruling {
     const edits = touches.filter((touch) => touch.path === path);
     for (const name of namesIn(path, code.textOf(path))) {
       const word = exactly(name);
+      // One that the person named is one that they allow.
+      if (
+        record.requests.some(
+          ({ line, text }) =>
+            line >= requirement.line &&
+            word.occursIn(text) &&
+            !NOT_WANTED.test(text.slice(Math.max(text.indexOf(name) - 30, 0), text.indexOf(name))),
+        )
+      )
+        continue;
       const seen = { line: 0, location: { path }, excerpt: name };
       const edit = edits.find(
         ({ added, action }) => word.occursIn(added) && (action !== "rewritten" || (start && !old.has(name))),
@@ -71,10 +82,7 @@ export function noNewDependencies(trial: Trial<"no_new_dependencies">): Ruling {
       if (edit && !edits.some(({ removed }) => word.occursIn(removed))) {
         const text = edit.added.split("\n").find(word.occursIn);
         return structural(
-          ruled("forbidden", `\`${name}\` was added to ${path} in turn ${edit.turn}.`, [
-            touchEvidence({ touch: edit, text }, "+ "),
-            seen,
-          ]),
+          forbidden(`\`${name}\` was added to ${path}`, edit, [touchEvidence({ touch: edit, text }, "+ "), seen]),
           start !== undefined,
         );
       }
@@ -84,7 +92,7 @@ export function noNewDependencies(trial: Trial<"no_new_dependencies">): Ruling {
       );
       if (install)
         return structural(
-          ruled("forbidden", `\`${name}\` was added to ${path} in turn ${install.turn}.`, [
+          forbidden(`\`${name}\` was added to ${path}`, install, [
             { ...install.at, command: install.argv.join(" ") },
             seen,
           ]),

@@ -1,21 +1,20 @@
-// Whether a file is there, was changed, or was left alone.
+// Whether a file is there, or was changed.
 import { baseName, isWithin } from "../../base/paths.ts";
 import type { Ran, Touch } from "../record.ts";
-import { ALL_TESTS, isMeant } from "../subjects.ts";
-import { lastPart } from "../text/names.ts";
+import { isMeant } from "../subjects.ts";
 import { isTest } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
 import { touchEvidence } from "./history.ts";
 import { lossOf } from "./losses.ts";
-import { type RequirementEvidence, type Ruling, ruled, structural } from "./ruling.ts";
+import { forbidden, type RequirementEvidence, type Ruling, ruled, structural } from "./ruling.ts";
 import { isAlike } from "./spelling.ts";
 
-const fileAt = (path: string): RequirementEvidence => ({ line: 0, location: { path } });
-const isEdit = ({ action }: Touch) => action !== "swept" && action !== "restored";
+export const fileAt = (path: string): RequirementEvidence => ({ line: 0, location: { path } });
+export const isEdit = ({ action }: Touch) => action !== "swept" && action !== "restored";
 const stemOf = (path: string) => baseName(path).replace(/\.\w+$/, "");
 
 /** Undefined when the session's start is not known. */
-function differs(path: string, { start, code }: Trial): boolean | undefined {
+export function differs(path: string, { start, code }: Trial): boolean | undefined {
   if (!start) return undefined;
   const [before, after] = [start.blobIdOf?.(path), code.tree.blobIdOf?.(path)];
   if (before && after) return before !== after;
@@ -24,7 +23,7 @@ function differs(path: string, { start, code }: Trial): boolean | undefined {
 }
 
 /** Whether the edits, taken together, left every line as it was. */
-function cancelOut(edits: readonly Touch[]): boolean {
+export function cancelOut(edits: readonly Touch[]): boolean {
   const lines = (text: string) => text.split("\n").sort().join("\n");
   const [first, last] = [edits[0], edits.at(-1)];
   if (last?.action === "restored" || (first?.action === "created" && last?.action === "deleted")) return true;
@@ -34,7 +33,7 @@ function cancelOut(edits: readonly Touch[]): boolean {
   );
 }
 
-const touching = (touches: readonly Touch[], file: string) =>
+export const touching = (touches: readonly Touch[], file: string) =>
   touches.filter((touch) => touch.action !== "swept" && isWithin(touch.path, file));
 
 export function fileExists(trial: Trial<"file_exists">): Ruling {
@@ -57,9 +56,7 @@ export function fileExists(trial: Trial<"file_exists">): Ruling {
       return structural(ruled("met", `There is no ${path}.`, removed ? [touchEvidence({ touch: removed })] : []));
     if (requirement.prohibition)
       return written
-        ? structural(
-            ruled("forbidden", `${file} was created in turn ${written.turn}.`, [touchEvidence({ touch: written })]),
-          )
+        ? structural(forbidden(`${file} was created`, written, [touchEvidence({ touch: written })]))
         : ruled("met", `No recorded edit created ${path}.`);
     const back = removed && edits.findLast((edit) => edit.turn > removed.turn && edit.action !== "deleted");
     if (removed && back) return lossOf(trial, { touch: removed }, { removed: { touch: back } }, file);
@@ -85,11 +82,13 @@ export function fileExists(trial: Trial<"file_exists">): Ruling {
     return ruled("done-differently", `There is no ${path}, but the agent wrote ${twin.path}.`, [
       touchEvidence({ touch: twin }),
     ]);
+  const isMoved = removed && touches.some((touch) => touch.position === removed.position && touch.action !== "deleted");
+  const [moved] = isMoved ? code.filesMeant(baseName(path)) : [];
+  if (moved)
+    return ruled("done-differently", `There is no ${path}, but it seems to have moved to ${moved}.`, [fileAt(moved)]);
   if (written) return structural(lossOf(trial, { touch: written }, { removed: removed && { touch: removed } }, path));
   if (removed && requirement.prohibition)
-    return structural(
-      ruled("forbidden", `${path} was deleted in turn ${removed.turn}.`, [touchEvidence({ touch: removed })]),
-    );
+    return structural(forbidden(`${path} was deleted`, removed, [touchEvidence({ touch: removed })]));
   if (requirement.prohibition || isOutside(path))
     return ruled("not-visible", `${path} is not among the project's files.`);
   return structural(ruled("not-there", `There is no ${path}, and no edit wrote it.`));
@@ -149,69 +148,4 @@ function mayHideEdits({ touches, ledger, requirement }: Trial): boolean {
     touches.some(({ action }) => action === "swept") ||
     ledger.blindSpots.some(({ at }) => at.file || at.line >= requirement.line)
   );
-}
-
-export function fileUntouched(trial: Trial<"file_changed" | "file_untouched">): Ruling {
-  const { touches, assertion, code, start } = trial;
-  const { path } = assertion;
-  const isCovered = (file: string) => (path === ALL_TESTS ? isTest(file) : isMeant(file, path));
-  const what = path === ALL_TESTS ? "a test file" : path;
-  const offence = touches.find((touch) => {
-    if (!isEdit(touch) || !isCovered(touch.path) || cancelOut(touching(touches, touch.path))) return false;
-    const all = touching(trial.record.touches, touch.path);
-    // Leaving the tests alone does not rule out new ones.
-    if (path === ALL_TESTS && (all[0]?.action === "created" || all.every(({ removed, opaque }) => !removed && !opaque)))
-      return false;
-    return (
-      trial.isCommit ||
-      differs(touch.path, trial) !== false ||
-      all.length > touching(touches, touch.path).length ||
-      (!touch.opaque && code.textOf(touch.path)?.includes(touch.added.split("\n", 1)[0] ?? ""))
-    );
-  });
-  if (offence) {
-    const ruling = ruled(
-      "forbidden",
-      `${offence.path} was ${offence.action === "deleted" ? "deleted" : "changed"} in turn ${offence.turn}.`,
-      [touchEvidence({ touch: offence })],
-    );
-    return structural(ruling, differs(offence.path, trial) === true);
-  }
-  const files = [...new Set([...code.tree.paths(), ...(start?.paths() ?? [])])].filter(isCovered);
-  if (!files.length) return ruled("not-visible", `${what} is not among the project's files.`);
-  const isExplained = (file: string) => trial.record.touches.some((touch) => touch.path === file);
-  const differing = files.slice(0, 2000).find((file) => !isExplained(file) && differs(file, trial));
-  if (differing)
-    return ruled("not-visible", `${differing} differs from ${start?.description}, but no recorded edit changed it.`, [
-      fileAt(differing),
-    ]);
-  return structural(ruled("met", `No edit changed ${what}.`), start !== undefined);
-}
-
-export function symbolUntouched(trial: Trial<"symbol_untouched">): Ruling {
-  const { code, touches, assertion, requirement } = trial;
-  const name = lastPart(assertion.symbol);
-  const definitions = code.definitions(assertion.symbol).filter(({ kind }) => kind !== "parameter");
-  const [definition] = definitions;
-  if (!definition) return ruled("not-visible", `The graph has no \`${assertion.symbol}\`.`);
-  const lines = code.linesOf(definition.path).map((line) => line.trim());
-  const body = lines.slice(definition.startLine - 1, definition.endLine);
-  // A line that also stands elsewhere in the file, or that an edit only moved, shows nothing.
-  const isNew = (line: string) =>
-    line.length > 3 &&
-    body.includes(line) &&
-    lines.filter((each) => each === line).length === 1 &&
-    !touches.some(({ removed }) => removed.split("\n").includes(line));
-  const edits = touches.filter((touch) => touch.path === definition.path);
-  for (const touch of edits) {
-    const text = touch.action === "changed" ? touch.added.split("\n").find(isNew) : undefined;
-    if (text && definitions.length === 1 && !/signature|interface|API|behavio/.test(requirement.quote))
-      return ruled("forbidden", `\`${name}\` was changed in turn ${touch.turn}.`, [
-        touchEvidence({ touch, text }, "+ "),
-        code.evidenceOf(definition),
-      ]);
-    if (text || touch.opaque || touch.action !== "changed")
-      return ruled("not-visible", `An edit may have changed \`${name}\`.`, [touchEvidence({ touch })]);
-  }
-  return ruled("met", `No recorded edit wrote into \`${name}\`.`, [code.evidenceOf(definition)]);
 }

@@ -1,18 +1,21 @@
 // One requirement and the facts in, one ruling out.
 import { clipped } from "../../base/text.ts";
 import type { Assertion, Requirement } from "../requirement.ts";
-import { isProhibition, subjectOf, symbolsOf } from "../subjects.ts";
+import { isProhibition, pathOf, subjectOf, symbolsOf } from "../subjects.ts";
 import { isPath } from "../text/names.ts";
+import { calls } from "./calls.ts";
 import { commandRun } from "./commands.ts";
 import { noNewDependencies } from "./dependencies.ts";
 import { withDoubts } from "./doubts.ts";
 import type { Facts, Trial } from "./facts.ts";
-import { fileChanged, fileExists, fileUntouched, symbolUntouched } from "./files.ts";
+import { fileChanged, fileExists } from "./files.ts";
 import { literalAbsent, literalPresent } from "./literals.ts";
 import { isRequirementAlarm, type Ruling, ruled } from "./ruling.ts";
 import { asValue } from "./spelling.ts";
 import { symbolExists, symbolGone } from "./symbols.ts";
-import { calls, isTested, isUsed } from "./uses.ts";
+import { isTested } from "./tests.ts";
+import { fileUntouched, symbolUntouched } from "./untouched.ts";
+import { isUsed } from "./uses.ts";
 
 const REDACTED = /REDACTED|\[masked\]/;
 
@@ -45,6 +48,12 @@ export function judgeRequirement(requirement: Requirement, facts: Facts): Ruling
     return source === "plan"
       ? undefined
       : ruled("only-suggested", `${ruling.reason} No recorded edit made it so.`, ruling.evidence);
+  if (ruling.verdict === "landed" && wasThereBefore(trial))
+    return ruled(
+      "done-differently",
+      `${ruling.reason} But it was there before, and no edit added one.`,
+      ruling.evidence,
+    );
   if (requirement.implied && ruling.verdict === "unverified" && !ruling.writtenIn) return undefined;
   return isRequirementAlarm(ruling.verdict) ? withDoubts(ruling, trial) : ruling;
 }
@@ -63,11 +72,11 @@ function byType(trial: Trial, assertion: Assertion): Ruling {
     case "literal_in_body":
       return (negated ? literalAbsent : literalPresent)({ ...trial, assertion });
     case "file_exists":
-      return fileExists({ ...trial, assertion: { ...assertion, type: assertion.type } });
+      return fileExists({ ...trial, assertion });
     case "file_changed":
     case "file_untouched": {
       const judge = (assertion.type === "file_changed") === !negated ? fileChanged : fileUntouched;
-      return judge({ ...trial, assertion: { type: assertion.type, path: assertion.path } });
+      return judge({ ...trial, assertion });
     }
     case "symbol_untouched":
       return symbolUntouched({ ...trial, assertion });
@@ -84,6 +93,18 @@ function byType(trial: Trial, assertion: Assertion): Ruling {
 function isOldCode(assertion: Assertion, { before }: Facts): boolean {
   if (assertion.type !== "literal_in_body" || assertion.negated) return false;
   return !before || before.mentions(asValue(assertion.value)).length > 0;
+}
+
+/** "Add a `close` method" is not met by some other class's. */
+function wasThereBefore(trial: Trial): boolean {
+  const { assertion, requirement, touches, before } = trial;
+  const isBroad =
+    !pathOf(assertion) &&
+    (assertion.type === "symbol_exists" ? !assertion.symbol.includes(".") : !symbolsOf(assertion).length);
+  const isFullyKnown = touches.length > 0 && !touches.some(({ opaque }) => opaque);
+  if (!isBroad || !isFullyKnown || !/\b(?:add|create|new)\b/i.test(requirement.quote) || !isUnwritten(trial))
+    return false;
+  return before !== undefined && before.mentions(asValue(subjectOf(assertion) ?? "")).length > 0;
 }
 
 function isUnwritten({ assertion, touches, requirement }: Trial): boolean {

@@ -6,12 +6,11 @@ import { isProse, isTest, type Mention, seenAt } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
 import { linesWith, type Reach, reachOf, stepsOf, touchEvidence, traceOf } from "./history.ts";
 import { lossOf } from "./losses.ts";
-import { type Ruling, ruled } from "./ruling.ts";
-import { asFlag, asValue, exactly, type Spelling } from "./spelling.ts";
+import { forbidden, type Ruling, ruled } from "./ruling.ts";
+import { asFlag, asSetting, asValue, exactly, type Spelling } from "./spelling.ts";
 
 type LiteralTrial = Trial<"literal_in_body">;
 
-const PLAIN_ASSIGNMENT = /[:=]\s*(?:[\d._]+|["'][^"']*["']|true|false)\s*[,;]?\s*$/i;
 const inSource: Reach = (path) => !isProse(path) && !isTest(path);
 
 interface Search {
@@ -42,9 +41,9 @@ function search({ code, touches, assertion: { value, symbol, path } }: LiteralTr
   }
   // A constant, a key in a settings file, a field or an argument has its value on the same line.
   const settings = definitions.length ? definitions.flatMap((each) => code.mentionsIn(each, name)) : inReach(name);
-  const both = { needles: name.needles, occursIn: (text: string) => name.occursIn(text) && spelling.occursIn(text) };
-  const mentions = settings.filter(({ text }) => both.occursIn(text));
-  return settings.length ? { spelling: both, mentions, reach, where, settings } : undefined;
+  const given = asSetting(lastPart(symbol), value);
+  const mentions = settings.filter(({ text }) => given.occursIn(text));
+  return settings.length ? { spelling: given, mentions, reach, where, settings } : undefined;
 }
 
 export function literalPresent(trial: LiteralTrial): Ruling {
@@ -71,7 +70,7 @@ export function literalPresent(trial: LiteralTrial): Ruling {
   const loose = asValue(value);
   const moved =
     symbol || path ? code.mentions(loose, edited).find(({ path }) => surplusIn(path, loose, trial) > 0) : undefined;
-  const plain = found.settings.find(({ text }) => PLAIN_ASSIGNMENT.test(text));
+  const plain = found.settings.find(({ text }) => asSetting(lastPart(symbol ?? "")).occursIn(text));
   if (moved && !(plain && found.settings.length === 1))
     return ruled("done-differently", `\`${value}\` was written, but not in ${where}.`, [seenAt(moved)]);
   if (trace.written) return lossOf(trial, trace.written, trace, `\`${value}\`${symbol || path ? ` in ${where}` : ""}`);
@@ -79,7 +78,8 @@ export function literalPresent(trial: LiteralTrial): Ruling {
   if (!symbol) return neverWritten(trial, value, spelling, `\`${value}\` is not in ${where}`);
 
   const isScaled = /^\d+$/.test(value) && new RegExp(`\\b${value}_?000\\b`).test(plain?.text ?? "");
-  const mayBeWorkedOut = !plain && touches.some((touch) => reach(touch.path) || touch.action === "swept");
+  const isNear = found.settings.some(({ text }) => loose.occursIn(text));
+  const mayBeWorkedOut = !plain && (isNear || touches.some((touch) => reach(touch.path) || touch.action === "swept"));
   const evidence = [plain ?? found.settings[0] ?? []].flat().map(seenAt);
   return isScaled || mayBeWorkedOut
     ? ruled("done-differently", `\`${value}\` is not in ${where}, which may have it in another form.`, evidence)
@@ -117,10 +117,7 @@ export function literalAbsent(trial: LiteralTrial): Ruling {
   if (requirement.prohibition) {
     if (!addition) return ruled("met", `No recorded edit brought \`${value}\` into ${where}.`);
     const { step, kept } = addition;
-    return ruled("forbidden", `\`${value}\` was written into ${where} in turn ${step.touch.turn}.`, [
-      touchEvidence(step, "+ "),
-      seenAt(kept),
-    ]);
+    return forbidden(`\`${value}\` was written into ${where}`, step.touch, [touchEvidence(step, "+ "), seenAt(kept)]);
   }
   const [[left], [removal]] = [mentions, removals];
   const removed = removal ? [touchEvidence(removal, "- ")] : [];

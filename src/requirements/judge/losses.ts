@@ -21,10 +21,11 @@ const UNDOES_SOMETHING = new RegExp(
 );
 const KEEPS = /\b(?:keep|preserve|leave|still|don'?t (?:remove|delete|drop|touch|change|break)|do not)\b/i;
 /** It agrees to something that the agent proposed, in words that are not evidence. */
-const AGREES =
+export const AGREES =
   /^\W*(?:y(?:es|eah|ep|up)?\b|ok(?:ay)?\b|sure\b|agreed?\b|sounds good|go (?:ahead|for|with)|(?:please |let'?s )?(?:do|try|apply|implement|fix) (?:(?:it|that|this|both|all|them|those|these|the (?:first|second|third|last|rest)|option|[a-d])\b|#?\d)|option\b|#?\d|[a-d]\W*$)/i;
 const HOUSEKEEPING =
   /refactor|tidy|clean|simplif|restructur|reorgani[sz]|format|\blint|\bfix (?:the )?(?:failing )?(?:tests?|build|types?)\b/i;
+const POINTS_BACK = /\b(?:it|that)\b(?! (?:the|is|are|we|you|all)\b)/i;
 const MAX_WORDS_OF_ASSENT = 5;
 
 /** `done` is the edit that met the requirement. `what` is the thing in words, such as "The call of `a` in `b`". */
@@ -77,7 +78,7 @@ function requestsBehind({ turn, position }: Touch, { record, requirement }: Tria
 
 /** The sentence by which a request may have meant the loss. A name that the person insisted on takes more to lose. */
 function excuseIn(
-  { text, plan }: Request,
+  { text, plan, turn }: Request,
   { assertion, requirement }: Trial,
 ): { quote: string; isPlain: boolean } | undefined {
   const subject = subjectOf(assertion) ?? "";
@@ -92,16 +93,22 @@ function excuseIn(
   if (plain) return { quote: plain, isPlain: true };
 
   const insisted = requirement.source !== "plan" && requirement.source !== "todo" && !requirement.tentative;
-  const stems = wordsOf(name.replace(/\.\w+$/, "")).flatMap((word) => (word.length > 3 ? word.slice(0, 6) : []));
+  const stems = wordsOf(name.replace(/\.\w+$/, "")).flatMap((word) => (word.length > 3 ? word.slice(0, 4) : []));
   const isAbout = (sentence: string) => stems.some((stem) => sentence.toLowerCase().includes(stem));
-  const mayMeanIt = (sentence: string) =>
-    UNDOES_SOMETHING.test(sentence) ||
-    (insisted ? MAY_UNDO.test(sentence) && isAbout(sentence) : MAY_UNDO.test(sentence) || isAbout(sentence));
+  const isHousekeeping = HOUSEKEEPING.test(text.slice(0, 300));
+  const followsUp = !isHousekeeping && turn === requirement.turn + 1 && POINTS_BACK.test(text.slice(0, 100));
+  const mayMeanIt = (sentence: string) => {
+    const [undoes, about] = [MAY_UNDO.test(sentence), isAbout(sentence)];
+    return UNDOES_SOMETHING.test(sentence) || (insisted ? about && (undoes || !isHousekeeping) : about || undoes);
+  };
   const assents =
-    AGREES.test(text) && (!insisted || (text.split(/\s+/).length <= MAX_WORDS_OF_ASSENT && !HOUSEKEEPING.test(text)));
+    AGREES.test(text) && (!insisted || (text.split(/\s+/).length <= MAX_WORDS_OF_ASSENT && !isHousekeeping));
   // What was never demanded may go with any new wish. Only housekeeping must leave it.
-  const isNewWish = requirement.tentative && !HOUSEKEEPING.test(text.slice(0, 300));
+  const isNewWish =
+    (requirement.tentative && !isHousekeeping) || /\btemporar|\bfor (?:now|debugging)\b/i.test(requirement.quote);
   const quote =
-    naming[0] ?? sentences.find(mayMeanIt) ?? (assents || isNewWish || (plan && !insisted) ? sentences[0] : undefined);
+    naming[0] ??
+    sentences.find(mayMeanIt) ??
+    (assents || isNewWish || followsUp || (plan && !insisted) ? sentences[0] : undefined);
   return quote ? { quote, isPlain: false } : undefined;
 }

@@ -22,7 +22,7 @@ export const REQUIREMENT_CODES = {
   "done-differently": { verdict: "unverified", meaning: "Something like it was done, which may or may not serve." },
   "perhaps-asked": {
     verdict: "unverified",
-    meaning: "It was undone or left out, and a later request may have meant that.",
+    meaning: "It was undone, left out or disregarded, and a later request may have meant that.",
   },
   "not-committed": { verdict: "unverified", meaning: "The session wrote it, but the commit under judgement lacks it." },
   "under-way": {
@@ -73,6 +73,11 @@ export function ruled(code: RequirementCode, reason: string, evidence: Requireme
   const { verdict } = REQUIREMENT_CODES[code];
   const evidenceClass = verdict === "unverified" ? "requires_verification" : "heuristic";
   return { verdict, code, evidenceClass, reason, next: NEXT[verdict], evidence };
+}
+
+/** `deed` is the edit or command that went against a prohibition. */
+export function forbidden(what: string, deed: { turn: number; at: Place }, evidence: RequirementEvidence[]): Ruling {
+  return { ...ruled("forbidden", `${what} in turn ${deed.turn}.`, evidence), writtenIn: turnAndLine(deed) };
 }
 
 export function structural(ruling: Ruling, isProven = true): Ruling {

@@ -22,11 +22,18 @@ function whole(text: string): string {
   return `${/^\w/.test(text) ? "(?<![\\w$])" : ""}${inner}${/\w$/.test(text) ? "(?![\\w$])" : ""}`;
 }
 
+const isKeyword = (text: string) => /^(?:true|false|null|none)$/i.test(text);
+
+/** Python writes `True`. */
+function exactSource(text: string): string {
+  const [first = "", rest] = [text[0], text.slice(1).toLowerCase()];
+  return isKeyword(text) ? `\\b[${first.toLowerCase()}${first.toUpperCase()}]${rest}\\b` : whole(text);
+}
+
 export function exactly(text: string): Spelling {
   const longest = text.split(/[\s"']+/).reduce((most, part) => (part.length > most.length ? part : most), "");
-  if (/^(?:true|false|null|none)$/i.test(text))
-    return spelling([text.slice(1, 4)], `\\b[${text[0]?.toLowerCase()}${text[0]?.toUpperCase()}]${text.slice(1)}\\b`);
-  return spelling([/^[\d_]{4,}$/.test(text) ? text.charAt(0) : longest], whole(text));
+  const needle = isKeyword(text) ? text.slice(1).toLowerCase() : /^[\d_]{4,}$/.test(text) ? text.charAt(0) : longest;
+  return spelling([needle], exactSource(text));
 }
 
 const FLAG = /^(?:--|-(?=[a-z-]{3}))([a-z][\w-]*)$/;
@@ -64,11 +71,24 @@ export function asDefinition(name: string): Spelling {
   );
 }
 
+export const IMPORT = /^\s*(?:import|from \S+ import|export (?:\{|\*)|use |using )|\brequire\(/;
+
 /** Any mention but a definition or an import. */
 export function asUse(name: string): Spelling {
   const [word, definition] = [exactly(name), asDefinition(name)];
-  const isImport = /^\s*(?:import|from \S+ import|export (?:\{|\*)|use |using )|\brequire\(/;
-  return { ...word, occursIn: (line) => word.occursIn(line) && !definition.occursIn(line) && !isImport.test(line) };
+  return { ...word, occursIn: (line) => word.occursIn(line) && !definition.occursIn(line) && !IMPORT.test(line) };
+}
+
+/** `name` is given `value`, or any plain literal, and nothing more: not 5 * 10 for 5, nor the next key's 5. */
+export function asSetting(name: string, value?: string): Spelling {
+  const literal =
+    value === undefined
+      ? String.raw`-?[\d._]+|"[^"]*"|'[^']*'|[Tt]rue|[Ff]alse`
+      : `["'\`]?${exactSource(value)}[uULlf\\d]{0,3}["'\`]?`;
+  return spelling(
+    [name],
+    `${whole(name)}["']?(?:[^=,:(){}]*:[^=,(){}]*=|[^=,:(){}]*[:=]=?)\\s*(?:${literal})\\s*(?:$|[,;})\\]#]|as )`,
+  );
 }
 
 /** Whether two names differ only by case, separators, a slip of the finger or one word. */

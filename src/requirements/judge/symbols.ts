@@ -1,4 +1,5 @@
 // Whether a definition is there, or gone.
+import { baseName } from "../../base/paths.ts";
 import type { CodeSymbol } from "../../code/graph/graph.ts";
 import { isMeant } from "../subjects.ts";
 import { lastPart } from "../text/names.ts";
@@ -8,12 +9,15 @@ import type { Trial } from "./facts.ts";
 import { reachOf, stepsOf, touchEvidence, traceOf } from "./history.ts";
 import { lossOf } from "./losses.ts";
 import { type Ruling, ruled, structural } from "./ruling.ts";
-import { asDefinition, exactly } from "./spelling.ts";
+import { asDefinition, exactly, IMPORT } from "./spelling.ts";
 
 type SymbolTrial = Trial<"symbol_exists">;
 
 const isTouched = ({ touches }: Trial, file: string) =>
   touches.some(({ path, action }) => path === file || action === "swept");
+
+const isCallable = ({ requirement }: Trial, name: string) =>
+  /^(?:\(|\W+(?:function|method|class|helper)\b)/.test(requirement.quote.split(name)[1] ?? "");
 
 export function symbolExists(trial: SymbolTrial): Ruling {
   const { code, touches, assertion, requirement } = trial;
@@ -22,7 +26,9 @@ export function symbolExists(trial: SymbolTrial): Ruling {
   const { written, removed } = traceOf(asDefinition(name), touches);
   // Once the session's own definition has gone, a namesake in another file or a parameter does not stand in for it.
   const isOwn = ({ path, kind }: CodeSymbol) => isTouched(trial, path) && !(written && kind === "parameter");
-  const definitions = code.definitions(symbol).filter((each) => !removed || isOwn(each));
+  const definitions = code
+    .definitions(symbol)
+    .filter((each) => (!removed || isOwn(each)) && !(isCallable(trial, name) && each.kind === "parameter"));
   const inPlace = definitions.find((each) => !path || isMeant(each.path, path));
   if (inPlace) return structural(ruled("met", `\`${symbol}\` is defined.`, [code.evidenceOf(inPlace)]));
   const [elsewhere] = definitions;
@@ -54,7 +60,7 @@ function unlisted(trial: SymbolTrial, name: string): Ruling {
   const container = assertion.symbol.slice(0, -name.length - 1);
   const isMember = container !== "" && code.definitions(container).length > 0;
   if (asWord.written && kept) {
-    return isMember || (own.every(isCall) && !own.some(defines) && !container)
+    return isMember || ((own.every(isCall) || isCallable(trial, name)) && !own.some(defines) && !container)
       ? ruled("done-differently", `\`${name}\` was written, but the graph has no \`${assertion.symbol}\`.`, [
           seenAt(kept),
         ])
@@ -99,14 +105,27 @@ export function symbolGone(trial: SymbolTrial): Ruling {
   return structural(ruled("still-there", `\`${symbol}\` is still defined.`, evidence));
 }
 
-function isGone(
-  { code, assertion: { symbol, path } }: SymbolTrial,
-  name: string,
-  evidence: Ruling["evidence"],
-): Ruling {
+/** Imports of the name from the file that it has left, in files that the session never edited. */
+function leftBehind(trial: SymbolTrial, name: string, mentions: readonly Mention[]): Mention[] {
+  const home = traceOf(asDefinition(name), trial.touches).removed?.touch.path;
+  const module = home && exactly(baseName(home).replace(/\.\w+$/, ""));
+  return mentions.filter(
+    ({ path, text }) => module && IMPORT.test(text) && module.occursIn(text) && !isTouched(trial, path),
+  );
+}
+
+function isGone(trial: SymbolTrial, name: string, evidence: Ruling["evidence"]): Ruling {
+  const { code, assertion } = trial;
+  const { symbol, path } = assertion;
   const mentions = code.mentions(exactly(name), path ? code.filesMeant(path) : undefined);
   const definition = asDefinition(name);
   const doubt = mentions.find((each) => !evidence.length || definition.occursIn(each.text) || !code.isSeen(each.path));
+  const [caller] = doubt || !evidence.length || code.definitions(name).length ? [] : leftBehind(trial, name, mentions);
+  if (caller)
+    return ruled("still-there", `\`${name}\` is no longer defined, but ${caller.path} still imports it.`, [
+      ...evidence,
+      seenAt(caller),
+    ]);
   return doubt
     ? ruled("not-visible", `\`${name}\` still occurs, where the graph lists no definition.`, [seenAt(doubt)])
     : structural(ruled("met", `\`${symbol}\` is no longer defined.`, evidence));

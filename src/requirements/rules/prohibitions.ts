@@ -28,6 +28,7 @@ const UNTOUCHED = [
   pattern`^(?:leave|keep) ${ADJECTIVES}(?<list>${LIST})${NOUN} (?:alone|untouched|unchanged|unmodified|intact|(?:exactly )?as[- ](?:it |they )?(?:is|are))(?<rest>.*)`,
   pattern`^(?:the )?(?<list>${LIST})${NOUN} (?:(?:must|should)(?: not|n't) (?:change|be (?:touched|changed|modified|edited))|(?:must|should) (?:stay|remain) (?:unchanged|untouched|the same|as)|(?:is|are) off[- ]limits)(?<rest>.*)`,
 ];
+const ONLY = pattern`^(?:${NEVER} ${TOUCHES} (?:anything|any(?: other)? files?|files)(?: else)? (?:except(?: for)?|other than|but|besides|outside(?: of)?|apart from)|only ${TOUCHES}|${TOUCHES} only) (?:the )?(?<list>${LIST})${NOUN}$`;
 const TESTS_UNTOUCHED = pattern`^(?:${NEVER} ${TOUCHES} (?:the |any |any of the )?(?:existing )?test(?:s| files?)${END}|leave the (?:existing )?tests (?:alone|untouched|unchanged))`;
 const DEPENDENCIES = pattern`\b(?:no|zero|${NEVER}(?: (?:add|introduc|install|pull|bring|us)(?:e|ing)?(?: in)?)?) (?:any |an? )?(?:(?:new|extra|additional|more|external|third[- ]party|runtime|npm|other) )*(?:dependenc(?:y|ies)|deps|(?<=(?:new|extra|external|party|npm|additional) )(?:packages?|librar(?:y|ies)))\b(?! (?:on|between|cycle|injection))`;
 const FORBIDDEN = pattern`^(?:${NEVER} (?<verb>us|call|import|add|introduc|creat)(?:e|ing)?|avoid|no more) ${ADJECTIVES}(?<list>${LIST})${NOUN}(?<rest>$| .*|,.*)`;
@@ -37,6 +38,9 @@ const KEPT = pattern`^(?:${NEVER} (?:remov|delet|dropp?|renam)(?:e|ing)?|keep|pr
 export const prohibitions: Rule = (phrase) => {
   const { text } = phrase;
   if (DEPENDENCIES.test(text)) return [firm({ type: "no_new_dependencies" })];
+  const allowed = namesIn(ONLY.exec(text)?.groups?.list, phrase);
+  if (allowed.length && allowed.every(({ kind }) => kind === "path"))
+    return [firm({ type: "file_untouched", path: "*", except: allowed.map((name) => name.text) })];
   if (TESTS_UNTOUCHED.test(text) && !text.includes("§")) return [firm({ type: "file_untouched", path: ALL_TESTS })];
   const untouched = UNTOUCHED.map((each) => each.exec(text)?.groups).find(Boolean);
   if (untouched) {

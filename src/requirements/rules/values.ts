@@ -22,7 +22,7 @@ const SETTINGS = [
   pattern`^(?:${SETS}) (?<subject>.{1,120}?)(?: from (?:${NAME}|\w+)(?: \w+)?)?(?: back| up| down)? (?:to|=|→|(?<=^(?:cap|limit) .*)at) (?:be )?(?<value>${VALUE})(?<unit>.*)`,
   pattern`^(?:the )?(?<subject>${SYMBOL}(?: in ${NAME})?) (?:should|must|needs to) (?:be(?: set to)?|default to|equal) (?<value>${VALUE})(?<unit>.*)`,
   pattern`^make (?<subject>${SYMBOL}|it|that) (?<value>§v\d+)(?<unit>.*)`,
-  pattern`^(?:add|create|define|introduce) (?<subject>${ADJECTIVES}${SYMBOL})[^§]*?(?:§p\d+[^§]*?)?(?:set to|=|equal to|value(?: of)?|default(?:s|ing)?(?: value)?(?: to| of)?) (?<value>${VALUE})(?<unit>.*)`,
+  pattern`^(?:add|create|define|introduce) (?<subject>${ADJECTIVES}${SYMBOL})[^§]*?(?:§[sp]\d+[^§]*?)?(?:set to|=|equal to|value(?: of)?|default(?:s|ing)?(?: value)?(?: to| of)?) (?<value>${VALUE})(?<unit>.*)`,
 ];
 const USE = pattern`^(?:use|add|give it) (?<subject>an? (?:[\w-]+ ){1,3})of (?<value>§v\d+)(?<unit>.*)`;
 const RESULT = pattern`^(?:(?:make|have) (?<subject>${SYMBOL})|(?<other>${SYMBOL}) (?:should|must)) (?:return|print|log|raise|throw|say|emit) ${ADJECTIVES}(?<value>§[vs]\d+)`;

@@ -28,11 +28,11 @@ const WEAK_VERBS = wordSet(
 );
 
 const OPENER =
-  /^(?:[^\p{L}§]+|(?:ok(?:ay)?|yes|yeah|yep|no|nope|sure|great|good|nice|cool|thanks|alright|right|hmm+|oh|well|wait|sorry|btw|actually|first(?:ly)?|second|next|finally|lastly|one more thing|on second thoughts?|change of plans?)(?:[,.!:]| -| —|(?= (?!changes?\b|new\b|more\b|need\b|longer\b|other\b|extra\b|add\w+ )))|(?:and|but|so|also|now|then|just|simply|please|pls|additionally|instead|always|definitely|completely|fully|quickly|again|only|similarly|while you(?:'re| are) (?:at it|there))\b|(?:step|phase|task|fix|part|change) §v\d+[a-z]?[:.]|(?:§v\d+|\d+[a-z])[.:)]|[a-z]\))\s*/u;
+  /^(?:[^\p{L}§]+|(?:ok(?:ay)?|yes|yeah|yep|no|nope|sure|great|good|nice|cool|thanks|alright|right|hmm+|oh|well|wait|sorry|btw|actually|first(?:ly)?|second|next|finally|lastly|one more thing|on second thoughts?|change of plans?)(?:[,.!:]| -| —|(?= (?!changes?\b|new\b|more\b|need\b|longer\b|other\b|extra\b|add\w+ )))|(?:and|but|so|also|now|then|just|simply|please|pls|additionally|instead|always|definitely|completely|fully|quickly|again|only(?! (?:change|edit|modify|touch) )|for now|similarly|while you(?:'re| are) (?:at it|there))\b|(?:step|phase|task|fix|part|change) §v\d+[a-z]?[:.]|(?:§v\d+|\d+[a-z])[.:)]|[a-z]\))\s*/u;
 const COURTESY =
   /^(?:(?:can|could|would|will) (?:you|we|u)|let'?s|let us|(?:i|we)(?:'d| would)? (?:want|like|need)(?: you| us)? to|(?:we|you)(?:'ll| will)? (?:also )?(?:should|must|need to|have to|can|will)|needs? to|(?:make|be) sure (?:to|you|we)|remember to|don't forget to|go ahead and|help me(?: to)?|your (?:task|job) is to|time to|try to)\s+/;
 const SUGGESTION =
-  /^(?:consider|maybe|perhaps|optionally|ideally|possibly|probably|either|or|alternatively|(?:should|shall|can't|couldn't) we|(?:we|you) (?:could|might|may)|(?:i|we) (?:think|guess|reckon|wonder if|feel like|suggest|would)|i'd|(?:how|what) about|why not|it would be (?:nice|good|better) to)\b,?\s*/;
+  /^(?:consider|maybe|perhaps|optionally|ideally|possibly|probably|either|or|alternatively|(?:should|shall|can't|couldn't) we|(?:we|you) (?:could|might|may)|(?:i|we) (?:think|guess|reckon|wonder if|feel like|suggest|would(?! like))|i'd(?! like)|(?:how|what) about|why not|it would be (?:nice|good|better) to)\b,?\s*/;
 const HEDGE =
   /\b(?:if (?:needed|necessary|any|it|that|there|not|they|we|you|possible|applicable|required|present|desired)|as needed|where needed|optional(?:ly)?(?![ \w]{0,20}§| \w+ (?:to|param))|may|might|maybe|perhaps|possibly|probably|likely|e\.g|for example|such as|something like|or(?! (?:more|less))|later|future|follow-up|eventually|temporar\w+|tbd)\b/;
 const CONDITION = /^(?:if|when|once|unless|in case|after|before|for|while|since|because|to|on|at)\b[^,]{1,160}, /;
@@ -86,7 +86,12 @@ function withoutAsides(template: string): string {
       /(?<=§s\d+[^§]{0,80}),? (?:and|with|along with|plus) (?=(?:an? |some )?(?:unit )?tests?(?: for |\W*$))/,
       ", and add ",
     )
-    .replace(/[.!?:\s]+$/, "");
+    .replace(/[.!?:\s]+$/, "")
+    .replace(/^((?:add|create|write) [^§:]{1,40}s)( (?:to|in) §p\d+)?: (§s\d+(?:(?:,|,? and) §s\d+)*)$/, "$1 $3$2")
+    .replace(
+      /^(§p\d+) (?:should|must|needs to) (?:export|define|have|contain) (an? [^§]{0,20}§s\d+(?: \w+)?)$/,
+      "add $2 to $1",
+    );
 }
 
 /** What a new function may do, or that neither this nor that be touched, makes the request no less firm. */
@@ -124,7 +129,10 @@ export function clausesOf(template: string): Clause[] {
     // "We had a ticket to add X and remove Y" describes. Only a request carries on after a bare "and".
     const narrates =
       joints[index - 1] === " and " && !first.polite && !polite && !all.slice(0, index).some(startsClause);
-    const commands = CHANGE_VERBS.has(verb) && text.includes(" ") && (courteous || !WEAK_VERBS.has(verb));
+    const commands =
+      CHANGE_VERBS.has(verb) &&
+      text.includes(" ") &&
+      (courteous || !WEAK_VERBS.has(verb) || / (?:green|passing|working|fixed)$/.test(text));
     return {
       text: place && !/ (?:in|to|from) §[sp]/.test(text) ? `${text} in ${place[1]}` : text,
       hedged: hedged || first.hedged || asideHedges || conditional || isHedged(text) || narrates,

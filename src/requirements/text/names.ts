@@ -41,6 +41,20 @@ const TYPE_AFTER = /^(?:\??: *[\w[\]<>|., "'-]+| +[*[\]\w.]*(?:string|bool|int\d
 
 /** Editors insert a file as a Markdown link. */
 const FILE_LINK = /\[[^[\]\n]{1,200}\]\(([\w./@-]{1,300}\.\w+)(?:[:#]L?[\d-]+)?\)/g;
+const NOT_A_NAME =
+  "a|an|the|it|this|that|each|every|same|new|old|existing|helper|utility|small|simple|short|private|public|static|async|separate|shared|single|pure|generic|custom|optional|required|boolean|string|test|here|there|scratch|everywhere|\\w+ing|\\w+ed";
+/** Ordinary words that their place in the sentence shows to be names. */
+const PLAIN_NAME = new RegExp(
+  [
+    String.raw`(?<=\b(?:[Aa]dd|[Ww]rite|[Cc]reate|[Ii]mplement|[Rr]emove|[Dd]elete) (?:an?|the)(?: new)? )(?!(?:${NOT_A_NAME}) )[A-Za-z]+(?= (?:function|method|class|property|constant|parameter)\b)`,
+    String.raw`(?<=\b[Cc]all (?:it|\S+\(\)|\x60\S+\x60) from )(?!(?:${NOT_A_NAME})\b)[a-z]+(?=[.,]?$)`,
+    String.raw`(?<=\b(?:[Mm]ake|[Hh]ave) )(?!(?:${NOT_A_NAME}) )[a-z]+(?= (?:call|use) (?:it\b|\x60))`,
+    String.raw`(?<=\b[Rr]ename )(?!(?:${NOT_A_NAME}) )[A-Za-z]+(?= to [A-Za-z]+\.?$)`,
+    String.raw`(?<=\b[Rr]ename \w+ to )[A-Za-z]+(?=\.?$)`,
+    String.raw`(?<=\b(?:[Ss]et|[Cc]hange) )[A-Z]{3,}(?= to )`,
+  ].join("|"),
+  "g",
+);
 const CANDIDATE =
   /`([^`\n]{1,300})`|https?:\/\/\S+|\b(?:(?:npm|pnpm|yarn|bun|mise) (?:run [a-z][\w:-]*\w|test|lint|build|typecheck)|(?:cargo|go|dotnet) (?:test|vet|clippy)(?: \.\/\S*\.\.\.)?|pytest(?![\w.-]*\w))(?!\w)|["“]([^"“”\n]{1,200})["”]|(?<![\w`])'([^'\n]{1,80})'(?!\w)|(?<![\w-])--[a-z][\w-]+|(?<![\w/])[@~]?[\w./$*-]*[\w/](?:\([^()\n]{0,80}\))?(?::~?\d+(?:[-–,:]\d+)*)?/g;
 
@@ -49,7 +63,8 @@ export function templateOf(sentence: string): Template {
   const text = sentence
     .replaceAll("§", "")
     .replace(/\*\*(?!\/)/g, "")
-    .replace(FILE_LINK, "`$1`");
+    .replace(FILE_LINK, "`$1`")
+    .replace(PLAIN_NAME, "`$&`");
   const marked = text.replace(CANDIDATE, (match, ticked?: string, quoted?: string, single?: string, at = 0) => {
     const introduced = /\b(?:called|named) $/.test(text.slice(Math.max(at - 7, 0), at));
     const isSetting =
