@@ -3,7 +3,7 @@
 // show that it was later undone.
 import { baseName } from "../base/paths.ts";
 import { isProse, isTest } from "./judge/code-text.ts";
-import { traceOf } from "./judge/history.ts";
+import { reachOf, stepsOf, traceOf } from "./judge/history.ts";
 import { asDefinition, asUse, asValue } from "./judge/spelling.ts";
 import type { Touch } from "./record.ts";
 import type { Passage } from "./request-reader.ts";
@@ -17,7 +17,10 @@ const COMPLAINS =
 const FORBIDS = /^\W*(?:please )?(?:don'?t|do not|never|stop|avoid|why)\b|\b(?:must|should)(?: not|n't)\b/;
 const USES = /\b(?:us(?:e|ing)|call(?:ing)?(?! it)|defer|uncomment|with|to|import|add|return|like|→) (?:\w+ ){0,2}$/;
 /** Words that are joined as only code joins them: `archive-migration`, `.bashrc`, `runtime.Caller`. */
-const JOINED = /(?<![\w./@-])(?:\.[a-z][\w-]{3,}|[A-Za-z]\w*(?:[-./@]\w{2,})+|[a-z]{3,}\/(?!\S))/g;
+const JOINED =
+  /(?<![\w./@-])(?:\.[a-z][\w-]{3,}|(?!v\d)[A-Za-z]\w*(?:[-./@]\w{2,})+|[a-z]{3,}\/(?!\S))|(?<=\bv)\d+\.\d+\.\d+/g;
+/** The strings and the leading key of a piece of code: `span("tick")`, `autoPaths: true`. */
+const INNER = /["']([\w./@:-]+)["']|^`([\w-]+): /g;
 const MIN_VALUE = 4;
 /** A request may be talked over for this many turns before it is carried out. */
 const MAX_DELAY = 3;
@@ -44,11 +47,13 @@ export function impliedBy({ template, asks, quote }: Passage, answers: readonly 
     // "Using X" asks for a use of X, however many there are already.
     const isUse = USES.test(before) || /\bshould be (?:added|used)\b/.test(template.text);
     const whole =
-      (name.kind === "path" && asks && changedFile(name, answers)) ||
+      (name.kind === "path" && (asks || !isPlan) && changedFile(name, answers)) ||
       (name.kind === "symbol" && definition(name, template.text, answers));
     return whole ? implied(whole) : implied(literal(name.text, complains, answers), isUse);
   });
-  const assigned = template.names.flatMap(({ text, value }) => value ?? /^[\w.-]+="([^"]+)"$/.exec(text)?.[1] ?? []);
+  const assigned = [...quote.matchAll(/`[^`]+`/g)].flatMap(([span]) =>
+    [...span.matchAll(INNER)].map(([, quoted, key]) => quoted ?? key ?? ""),
+  );
   // A plan puts its names in backticks, so a hyphen there is only English.
   const joined = (quote.match(JOINED) ?? []).filter(
     (word) => !template.names.some(({ text }) => text.includes(word)) && !(isPlan && /^[a-z-]+$/i.test(word)),
@@ -65,8 +70,9 @@ export function impliedBy({ template, asks, quote }: Passage, answers: readonly 
 }
 
 function changedFile({ text: path }: Name, answers: readonly Touch[]): Assertion | undefined {
-  const isChanged = answers.some((touch) => touch.action !== "deleted" && isMeant(touch.path, path));
-  return isChanged ? { type: "file_changed", path } : undefined;
+  const last = answers.findLast((touch) => touch.action !== "swept" && isMeant(touch.path, path));
+  if (last?.action !== "deleted") return last && { type: "file_changed", path };
+  return path.endsWith("/") ? undefined : { type: "file_exists", path, negated: true };
 }
 
 /** "Update the release notes" names RELEASE_NOTES.md. */
@@ -78,9 +84,11 @@ function isNamedIn(quote: string, path: string): boolean {
 
 function definition({ text }: Name, sentence: string, answers: readonly Touch[]): Assertion | undefined {
   const symbol = lastPart(text);
-  const { written, removed } = traceOf(asDefinition(symbol), answers);
-  if (written && !removed) return { type: "symbol_exists", symbol };
-  if (removed && !written && COMPLAINS.test(sentence))
+  const { writings, removals } = stepsOf(asDefinition(symbol), answers, reachOf(undefined));
+  // As often written as removed, it was moved.
+  if (writings.length && writings.length >= removals.length) return { type: "symbol_exists", symbol };
+  const [removed] = removals;
+  if (removed && !writings.length && COMPLAINS.test(sentence))
     return { type: "symbol_exists", symbol, path: baseName(removed.touch.path), negated: true };
   const isTested = /\btests?\b|coverage/.test(sentence) && traceOf(asUse(symbol), answers, isTest).written;
   return isTested ? { type: "test_references", symbol: text } : undefined;

@@ -60,7 +60,7 @@ export function listedFiles(block: Block, template: Template, section: Section):
   const paths = namesIn(list ?? headed?.[0], template).filter(
     ({ kind, text }) => kind === "path" || (section === "files" && /^[\w.-]+(?:\/[\w.-]+)+$/.test(text)),
   );
-  const isListing = label || block.kind === "heading" || /^(?:$| ?[(:—–→|-])/.test(rest);
+  const isListing = label || /^(?:$| ?[(:—–→|-])/.test(rest);
   if (!isListing || NOT_TO_CHANGE.test(rest) || section === "verification") return [];
   const above = block.parent ? titleOf(block.parent) : "";
   const action = `${label} ${/^[ (:—–|-]*(new|create|delete|remove)d?(?: file| entirely)?(?=$|[):,|]| [—–|(-])/.exec(rest)?.[1] ?? ""}`;

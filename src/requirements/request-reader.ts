@@ -118,7 +118,9 @@ export class RequestReader {
         this.#isPlan &&
         block.kind !== "heading" &&
         /^file_(?:changed|exists)$/.test(assertion.type) &&
-        (file !== undefined || block.parent?.kind !== "heading" || /^\W*(?:write|append|rewrite)/.test(clause.text));
+        (file !== undefined ||
+          block.parent?.kind !== "heading" ||
+          /^\W*(?:write|append|rewrite|patch)/.test(clause.text));
       return read.map((each) => (inPassing(each) ? softened(each) : each));
     });
     return { readings, asks: clauses.some((clause) => clause.asks) };

@@ -204,6 +204,7 @@ cd web && npx tsc --noEmit  # no errors
       "## Merger\n- On start:\n  - Append the notes to NOTES.md",
       ["~file_changed NOTES.md"],
     ],
+    ["a heading about a file", "## `site.ts` patch strategy", []],
     ["a supposed case", "## Use\nWhen someone adds a plugin:\n1. Add `fooPlugin()`", ["~symbol_exists fooPlugin"]],
     ["a file that needs nothing", "## Hook\n**File**: `a.ts`\n\nNo changes needed.", ["~file_changed a.ts"]],
     [

@@ -97,6 +97,7 @@ describe("nothing has landed with", () => {
       [ADD, changes("app/api.py", "(form):", "(form, slugify=False):")],
     ],
     ["a namesake that was there before", "unverified", ["Add a `login` method to the admin page.", retries(3, 4)]],
+    ["another subcommand", "unverified", ["Run `cargo run`.", bash("cargo build")]],
     ["a test's title", "unverified", ["Add a test for `clean`.", writes("a.test.js", "test.todo('clean');\n")]],
     [
       "a check from before the work",

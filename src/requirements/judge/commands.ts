@@ -9,11 +9,17 @@ import type { Ran } from "../record.ts";
 import type { Trial } from "./facts.ts";
 import { forbidden, type RequirementEvidence, type Ruling, ruled } from "./ruling.ts";
 
+const RUN_IS_OPTIONAL = /^(?:npm|pnpm|yarn|bun|mise|turbo|composer)$/;
+
 /** `npm run test` is `npm test`, and `./pkg/...` is `pkg/`. Only a flag that builds other code makes another command. */
 function essenceOf(argv: readonly string[]): string[] {
   const words = argv
     .slice(1)
-    .filter((word) => (!word.startsWith("-") || /^--?(?:tags|features)=/.test(word)) && word !== "run");
+    .filter(
+      (word) =>
+        (!word.startsWith("-") || /^--?(?:tags|features)=/.test(word)) &&
+        (word !== "run" || !RUN_IS_OPTIONAL.test(argv[0] ?? "")),
+    );
   return [programName(argv[0] ?? ""), ...words.map((word) => word.replace(/^\.\/|\/?(?:\.\.\.)?$/g, "") || ".")];
 }
 

@@ -87,11 +87,14 @@ function changedPlan({ requirement, record }: Trial): Doubt {
   );
 }
 
-function meantOtherwise({ code }: Ruling, { requirement: { assertion, quote }, touches }: Trial): Doubt {
+function meantOtherwise({ code }: Ruling, { requirement: { assertion, quote, source }, touches }: Trial): Doubt {
   if (code === "still-there" && /\b(?:alias|deprecat|backwards?[- ]compat)/i.test(quote))
     return { code: "done-differently", why: "It may be the alias that was to stay." };
   // "Create report.csv" and "run `npm test`" can say what the program or a workflow is to do.
-  const deed = assertion.type === "file_exists" || assertion.type === "command_run" ? subjectOf(assertion) : undefined;
+  const deed =
+    assertion.type === "file_exists" || (assertion.type === "command_run" && source === "prompt")
+      ? subjectOf(assertion)
+      : undefined;
   const written = deed && traceOf(exactly(deed), touches).written;
   return written && !/^\s*(?:import|from|use)\b|require\(/.test(written.text ?? "")
     ? {

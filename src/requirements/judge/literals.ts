@@ -78,8 +78,8 @@ export function literalPresent(trial: LiteralTrial): Ruling {
   if (!symbol) return neverWritten(trial, value, spelling, `\`${value}\` is not in ${where}`);
 
   const isScaled = /^\d+$/.test(value) && new RegExp(`\\b${value}_?000\\b`).test(plain?.text ?? "");
-  const isNear = found.settings.some(({ text }) => loose.occursIn(text));
-  const mayBeWorkedOut = !plain && (isNear || touches.some((touch) => reach(touch.path) || touch.action === "swept"));
+  const isEdited = touches.some((touch) => reach(touch.path) || touch.action === "swept");
+  const mayBeWorkedOut = !plain && (found.settings.length > 0 || isEdited);
   const evidence = [plain ?? found.settings[0] ?? []].flat().map(seenAt);
   return isScaled || mayBeWorkedOut
     ? ruled("done-differently", `\`${value}\` is not in ${where}, which may have it in another form.`, evidence)

@@ -63,7 +63,7 @@ export const tests: Rule = (phrase) => {
 };
 
 export const runs: Rule = (phrase): Reading[] =>
-  /^(?:(?:re-?run|run|execute)\b|(?:verify|check|test|confirm)\b.* with|(?:make sure|ensure)(?: that)? (?=§c\d+ (?:still )?(?:pass|succeed|is green)))/.test(
+  /^(?:(?:re-?run|run|execute)\b|(?:verify|check|test|confirm)\b.* (?:with|by running|via)|(?:make sure|ensure)(?: that)? (?=§c\d+ (?:still )?(?:pass|succeed|is green)))/.test(
     phrase.text,
   )
     ? namesIn(phrase.text.split(/ (?:instead of|rather than|not) /, 1)[0], phrase).flatMap(({ text }) =>
