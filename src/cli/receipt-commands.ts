@@ -1,43 +1,42 @@
 import { type Command, Option } from "commander";
-import type { OutsideCheck } from "../receipts/verify/result.ts";
-import type { Action } from "./options.ts";
-import { addSessionCommands } from "./receipt-session-commands.ts";
-import { addSharingCommands } from "./receipt-sharing-commands.ts";
+import { type Action, withCode } from "./options.ts";
 
-/** An option of `receipt verify` that compares the chain with something outside it. */
-interface OutsideOption {
-  flags: string;
-  description: string;
-  /** Runs only if the option is given. `value` is undefined when it has none. */
-  prepare(value: string | undefined, context: { file?: string; repo?: string }): Promise<OutsideCheck>;
+/** An option whose value may be left out swallows a receipt that follows it, as in `--tree receipt.jsonl`. */
+function withReceipt<Flags>(file: string | undefined, flags: Flags, option: keyof Flags): [string | undefined, Flags] {
+  const value = flags[option];
+  const isReceipt = file === undefined && typeof value === "string" && value.endsWith(".jsonl");
+  return isReceipt ? [value, { ...flags, [option]: true }] : [file, flags];
 }
 
-const OUTSIDE_OPTIONS: readonly OutsideOption[] = [
-  { flags: "--head <hash>", description: "a head that you know from elsewhere", prepare: async (head) => ({ head }) },
-  {
-    flags: "--tree [revision]",
-    description: "the code that it must bind: the working tree, or a commit",
-    prepare: async (revision, context) => (await import("./receipt-checks.ts")).againstTree(revision, context),
-  },
-  {
-    flags: "--transcript <file>",
-    description: "the session that it must bind, whose verdicts are worked out again",
-    prepare: async (name, context) => (await import("./receipt-checks.ts")).againstTranscript(name, context),
-  },
-];
+function addSessionCommands(receipt: Command, action: Action): void {
+  withCode(receipt.command("create").description("make a receipt of a session, afterwards"))
+    .requiredOption("-o, --out <file>", "the new file to write")
+    .addOption(
+      new Option(
+        "--current-tree",
+        "judge and bind the working tree even if it has changed since the session",
+      ).conflicts(["at", "checkpoint"]),
+    )
+    .option("--json", "print JSON")
+    .action(action(async (flags) => (await import("./receipt-create.ts")).create(flags)));
+
+  receipt
+    .command("list")
+    .description("list the receipts that hooks have recorded in this project")
+    .option("--repo <dir>", "the project's folder (default: this one)")
+    .option("--json", "print JSON")
+    .action(action(async (flags) => (await import("./receipt-list.ts")).list(flags)));
+}
 
 function addVerifyCommand(receipt: Command, action: Action): void {
-  const outside = OUTSIDE_OPTIONS.map(({ flags, description, prepare }) => ({
-    option: new Option(flags, description),
-    prepare,
-  }));
-  const verify = receipt
+  receipt
     .command("verify")
     .description("check a receipt's hashes, seals and claims")
     .argument("[file]", "a receipt, or - for standard input (default: the one on the branch for the working tree)")
-    .option("--key <key>", "the public key that must have sealed it, or a file that holds the key");
-  for (const { option } of outside) verify.addOption(option);
-  verify
+    .option("--key <key>", "the public key that must have sealed it, or a file that holds the key")
+    .option("--head <hash>", "a head that you know from elsewhere")
+    .option("--tree [revision]", "the code that it must bind: the working tree, or a commit")
+    .option("--transcript <file>", "the session that it must bind, whose verdicts are worked out again")
     .option("--anchor", "the heads that the receipts branch has for it")
     .option("--at <revision>", "without a file: take the receipt for this commit's tree")
     .option("--repo <dir>", "the project's folder (default: this one)")
@@ -47,16 +46,34 @@ function addVerifyCommand(receipt: Command, action: Action): void {
     .option("--color", "use colour even without a terminal")
     .option("--no-color", "use no colour")
     .action(
-      action(async (file, flags) => {
-        const checks: OutsideCheck[] = [];
-        for (const { option, prepare } of outside) {
-          const value = flags[option.attributeName()];
-          if (value !== undefined)
-            checks.push(await prepare(value === true ? undefined : value, { file, repo: flags.repo }));
-        }
-        return (await import("./receipt-verify.ts")).verify(file, checks, flags);
-      }),
+      action(async (file, flags) => (await import("./receipt-verify.ts")).verify(...withReceipt(file, flags, "tree"))),
     );
+}
+
+function addSharingCommands(receipt: Command, action: Action, packageRoot: string): void {
+  receipt
+    .command("anchor")
+    .description("store a receipt and its head on the branch tickmark-receipts")
+    .argument("[file]", "a receipt (default: the latest that was recorded live in this project)")
+    .option("--push [remote]", "then push that branch, without force (default: origin)")
+    .option("--repo <dir>", "the project's folder (default: this one)")
+    .option("--json", "print JSON")
+    .action(
+      action(async (file, flags) => (await import("./receipt-anchor.ts")).anchor(...withReceipt(file, flags, "push"))),
+    );
+
+  receipt
+    .command("view")
+    .description("write a page that shows a receipt, and verifies it in the browser")
+    .argument("[file]", "a receipt, or - for standard input (default: the one on the branch for the working tree)")
+    .option(
+      "-o, --out <file>",
+      "where to write it (default: the state directory, or standard output if that is redirected)",
+    )
+    .option("--at <revision>", "without a file: take the receipt for this commit's tree")
+    .option("--empty", "hold no receipt, and only open others")
+    .option("--repo <dir>", "the project's folder (default: this one)")
+    .action(action(async (file, flags) => (await import("./receipt-view.ts")).view(file, flags, packageRoot)));
 }
 
 export function addReceiptCommands(program: Command, action: Action, packageRoot: string): void {
