@@ -5,7 +5,7 @@ import { plural } from "../base/text.ts";
 import type { NoTree } from "../receipts/sessions/code-binding.ts";
 import { type CreatedReceipt, createReceipt } from "../receipts/sessions/create.ts";
 import { filesBinding } from "../receipts/sessions/turn-events.ts";
-import { filesPhrase, treePhrase } from "../report/receipt-session-phrases.ts";
+import { filesPhrase, PARTIAL, treePhrase } from "../report/receipt-session-phrases.ts";
 import { Page } from "../report/terminal-page.ts";
 import { terminalStyle } from "./output.ts";
 import { type CodeFlags, projectDirectory, sessionFor } from "./project.ts";
@@ -20,10 +20,12 @@ const MOST_ALARMS = 5;
 
 const ADVICE: Readonly<Record<NoTree, string>> = {
   elsewhere: "Name its project with --repo.",
-  changed: "Name the commit that holds its work with --at, or bind today's files with --current-tree.",
   "no-commit": "Name one with --at.",
   "no-git": "",
 };
+
+const IF_CHANGED =
+  "To check requirements, name the commit that holds the session's work with --at, or use --current-tree.";
 
 /** It exits 0 once the receipt is made. Judging it is for `receipt verify`. */
 export async function create(flags: CreateFlags): Promise<number> {
@@ -37,16 +39,22 @@ export async function create(flags: CreateFlags): Promise<number> {
   return 0;
 }
 
-function rendered({ file, client, turns, events, head, git, noTree, files, alarms, live }: CreatedReceipt): string {
+function rendered(made: CreatedReceipt): string {
+  const { file, client, turns, events, head, git, noTree, files, requirements, partial, alarms, live } = made;
   const page = new Page(terminalStyle({}));
-  const code = [treePhrase(git?.source, noTree), git?.tree.slice(0, 12), noTree && ADVICE[noTree]];
+  const code = [
+    treePhrase(git?.source, noTree, requirements),
+    noTree ? ADVICE[noTree] : git?.source === "changed-since" && !requirements && IF_CHANGED,
+  ];
   const filtered =
     git?.unfiltered &&
     `${plural(git.unfiltered, "file")} would pass through a git filter, so a commit will have another tree. Commit first.`;
   const facts = {
     work: [`${client} · ${plural(turns, "turn")} · ${plural(events, "event")} · made afterwards`],
+    tree: [git?.tree],
     code: [code.filter(Boolean).join(" "), filtered],
     files: [filesPhrase(filesBinding(files))],
+    unread: [partial && PARTIAL],
     alarms: alarms.length
       ? [
           `${alarms.length}, which whoever verifies it will see:`,

@@ -5,6 +5,10 @@ import { liveReceipts } from "../receipts/sessions/live-files.ts";
 import { verifyReceipt } from "../receipts/verify-receipt.ts";
 import { projectDirectory } from "./project.ts";
 
+const UNSEALED = `
+A turn that has ended without a seal was interrupted, or its hook failed or ran out of time.
+"tickmark doctor" shows the hook's log, and "tickmark receipt create" makes a whole receipt.`;
+
 async function rowFor(file: string) {
   const { agent, header, status, findings, omitted, lastSeal } = await verifyReceipt(file);
   return {
@@ -28,6 +32,7 @@ export async function list(flags: { repo?: string; json?: boolean }): Promise<nu
     const state = open ? "a turn is not sealed" : findings ? plural(findings, "finding") : "no findings";
     return `${updated.slice(0, 16).replace("T", " ")} UTC · ${client} · ${plural(turns, "turn")} · ${state}\n  ${file}`;
   });
+  if (receipts.some(({ open }) => open)) rows.push(UNSEALED);
   const text = rows.join("\n") || 'No receipt has been recorded in this project. Run "tickmark install --receipts".';
   process.stdout.write(`${flags.json ? JSON.stringify({ schema: 1, receipts }, null, 2) : text}\n`);
   return 0;

@@ -16,6 +16,7 @@ import { readPayload } from "./payload.ts";
 import type { Stop } from "./respond.ts";
 
 const FLAGS = ["--block", "--receipts", PROMPT_FLAG];
+const UNRECORDED = 'The receipt may lack this turn. If no later stop seals it, run "tickmark receipt create".';
 const USAGE = `Usage: tickmark hook [--block] [--receipts]
 
 Audits the turn that an agent has just ended. The agent's client runs this and
@@ -33,8 +34,10 @@ export async function runHook(args: readonly string[], _packageRoot: string): Pr
     return 0;
   }
   let client: HookClient | undefined;
-  const complain = (error: unknown) =>
-    log("error", client?.id, error instanceof TickmarkError ? error.message : `Internal error: ${causeOf(error)}`);
+  const complain = (error: unknown) => {
+    const cause = error instanceof TickmarkError ? error.message : `Internal error: ${causeOf(error)}`;
+    log("error", client?.id, args.includes("--receipts") ? `${cause} ${UNRECORDED}` : cause);
+  };
   const giveUp = (error: unknown) => {
     complain(error);
     process.exit(0);

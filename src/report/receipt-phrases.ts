@@ -2,7 +2,8 @@
 import { plural } from "../base/text.ts";
 import type { Digest, Recording } from "../receipts/format/events.ts";
 import { passes, type ReceiptFinding, type Verification } from "../receipts/verify/result.ts";
-import { sessionFacts } from "./receipt-session-phrases.ts";
+import { PARTIAL, sessionFacts } from "./receipt-session-phrases.ts";
+import type { Tone } from "./tone.ts";
 
 export interface ReceiptFact {
   label: string;
@@ -15,7 +16,9 @@ const RECORDINGS: Record<Recording, string> = {
   afterwards: "made afterwards from a transcript",
 };
 
-export function receiptHeadline(result: Verification): { tone: "good" | "bad"; text: string } {
+export function receiptHeadline(result: Verification): { tone: Tone; text: string } {
+  if (passes(result) && result.partial)
+    return { tone: "caution", text: `The receipt is intact, with no findings. ${PARTIAL}` };
   if (passes(result)) return { tone: "good", text: "The receipt is intact, with no findings." };
   if (result.status === "EMPTY") return { tone: "bad", text: "The receipt is empty." };
   if (result.status === "INVALID_CHAIN") {

@@ -1,7 +1,9 @@
 // What a seal says of an agent's session, beyond its hashes. The page runs this in the browser.
 import { asList, asNumber, asObject, asString } from "../base/json.ts";
 import { clipped, listed } from "../base/text.ts";
-import type { Bindings } from "../receipts/format/events.ts";
+import type { Bindings, Digest } from "../receipts/format/events.ts";
+
+export const PARTIAL = "Part of the session could not be read, so verdicts may be missing.";
 
 const TREES = new Map<unknown, string>([
   ["stop", "The tree is the working tree at the end of the turn."],
@@ -14,14 +16,14 @@ const TREES = new Map<unknown, string>([
 
 const NO_TREES = new Map<unknown, string>([
   ["elsewhere", "the session ran in another folder"],
-  ["changed", "the code had changed since the session ended"],
   ["no-git", "the project is not in git, or git could not read it"],
   ["no-commit", "no commit names the checkpoint"],
 ]);
 
-export function treePhrase(source: unknown, noTree: unknown): string {
-  const reason = NO_TREES.get(noTree);
-  return TREES.get(source) ?? (reason ? `No tree is bound, and no requirement was checked: ${reason}.` : "");
+export function treePhrase(source: unknown, noTree: unknown, requirements: Digest | undefined): string {
+  const [tree, reason] = [TREES.get(source), NO_TREES.get(noTree)];
+  const phrase = tree ?? (reason && `No tree is bound: ${reason}.`);
+  return phrase ? `${phrase}${requirements ? "" : " No requirement was checked."}` : "";
 }
 
 export function filesPhrase(files: unknown): string {
@@ -54,10 +56,16 @@ function unreadPhrase(unread: unknown): string {
   return gaps.map(([reason, count]) => `${asNumber(count) ?? "some"} ${clipped(reason, 30)}`).join(", ");
 }
 
-export function sessionFacts({ git, no_tree, files, verdicts }: Bindings = {}): { label: string; text: string }[] {
+export function sessionFacts({
+  git,
+  no_tree,
+  files,
+  verdicts,
+  requirements,
+}: Bindings = {}): { label: string; text: string }[] {
   return [
     { label: "checks", text: checksPhrase(verdicts?.checks) },
-    { label: "code", text: treePhrase(git?.source, no_tree) },
+    { label: "code", text: treePhrase(git?.source, no_tree, requirements) },
     { label: "files", text: filesPhrase(files) },
     { label: "unread", text: unreadPhrase(verdicts?.unread) },
   ];

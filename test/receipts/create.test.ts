@@ -9,6 +9,7 @@ import {
   bash,
   create,
   edit,
+  jsonl,
   PYTEST_FAIL,
   PYTEST_PASS,
   saved,
@@ -187,21 +188,64 @@ it("names files that no edit accounts for, and accuses nobody", () => {
   ]);
 });
 
-it("binds an old session to today's tree only when asked, and says so", () => {
+it("marks a tree that has changed since the session, and judges it only when asked", () => {
   const shop = project();
-  shop.record(at("2026-01-02T09:00:00Z", ...honest(shop)));
-  shop.write({ "cart.py": "rewritten = True\n" });
+  shop.record(at("2026-01-02T09:00:00Z", user("Add a function `refund` to cart.py."), shop.fix(), say("Done.")));
+  shop.write({ "cart.py": "rewritten = True\n", "later.py": "" });
   const unasked = receiptOf(shop);
-  expect([unasked.git, unasked.noTree]).toEqual([undefined, "changed"]);
-  expect(shop.verify(unasked.file, "--tree").codes).toEqual(["no-tree"]);
-  const today = receiptOf(shop, "--current-tree");
-  expect(shop.run(["receipt", "verify", today.file]).stdout.replace(/\s+/g, " ")).toContain(
-    "It had changed since the session",
+  expect(unasked).toMatchObject({ git: { source: "changed-since" }, files: { rest: ["later.py"] }, alarms: [] });
+  expect(shop.verify(unasked.file, "--tree").codes).toEqual([]);
+  expect(shop.run(["receipt", "verify", unasked.file]).stdout.replace(/\s+/g, " ")).toContain(
+    "It had changed since the session. No requirement was checked.",
   );
+  expect(shop.verify(receiptOf(shop, "--current-tree").file).codes).toEqual(["unmet-requirement"]);
   expect(receiptOf(shop, "--at", "HEAD").git).toMatchObject({
     source: "named",
     tree: git(shop.cwd, "rev-parse", "HEAD^{tree}"),
   });
+});
+
+it("binds a session from another folder only to a project that has its files, or is named", () => {
+  const shop = project();
+  const ranElsewhere = (path) =>
+    writeFileSync(
+      shop.transcript,
+      jsonl([user("Go."), create(`/srv/other/${path}`, "x = 1"), say("Done.")].flat(), "/srv/other"),
+    );
+  ranElsewhere("unrelated.py");
+  const unrelated = receiptOf(shop);
+  expect([unrelated.git, unrelated.noTree]).toEqual([undefined, "elsewhere"]);
+  expect(shop.verify(unrelated.file, "--tree").codes).toEqual(["no-tree"]);
+  const tree = git(shop.cwd, "rev-parse", "HEAD^{tree}");
+  expect(receiptOf(shop, "--repo", ".").git.tree).toBe(tree);
+  ranElsewhere("cart.py");
+  expect(receiptOf(shop).git.tree).toBe(tree);
+});
+
+it("says in the headline when lines of the transcript could not be read", () => {
+  const shop = project();
+  shop.record(...honest(shop));
+  expect(shop.verify(receiptOf(shop).file).partial).toBe(false);
+  writeFileSync(shop.transcript, readFileSync(shop.transcript, "utf8").replace('All tests pass."', "All tests pass."));
+  const { file, partial } = receiptOf(shop);
+  expect([partial, shop.verify(file)]).toMatchObject([true, { exit: 0, partial: true }]);
+  expect(shop.run(["receipt", "verify", file, "--format", "markdown"]).stdout).toMatch(/^.*verdicts may be missing/);
+});
+
+it("a transcript that is given for a receipt is not called a damaged one", () => {
+  const shop = project();
+  shop.record(...honest(shop));
+  expect(shop.verify(shop.transcript)).toMatchObject({ exit: 1, status: "INVALID_CHAIN", codes: ["unreadable-line"] });
+});
+
+it("a receipt may follow --tree or --push", () => {
+  const shop = project();
+  shop.record(...honest(shop));
+  const { file } = receiptOf(shop);
+  expect(shop.run(["receipt", "verify", "--tree", file]).stdout).toContain("is that of the working tree");
+  git(shop.home, "init", "--bare", "remote.git");
+  git(shop.cwd, "remote", "add", "origin", join(shop.home, "remote.git"));
+  expect(shop.run(["receipt", "anchor", "--push", file]).stdout).toContain("Pushed to origin");
 });
 
 it("--tree follows the work into a commit, and leaves the receipt's own file out", () => {

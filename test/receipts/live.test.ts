@@ -230,6 +230,17 @@ it("a receipt that cannot be written costs neither the advice nor the turn", () 
   expect(live.log()).toHaveLength(2);
 });
 
+it("a stop that runs out of time is named by list and by the log", () => {
+  const live = session();
+  live.prompt("Fix the total.");
+  live.act(live.fix(), say("Done."));
+  live.run(["hook", "--receipts"], { input: live.payloads.stop(), env: { TICKMARK_HOOK_DEADLINE_MS: "1" } });
+  expect(live.run(["receipt", "list"]).stdout).toMatch(/not sealed.*ran out of time/s);
+  live.stop();
+  expect(live.run(["receipt", "list"]).stdout).not.toContain("receipt create");
+  expect(live.log()).toEqual([expect.stringMatching(/deadline.*The receipt may lack this turn/)]);
+});
+
 it("outside git it binds no tree, and follows the agent into a folder", () => {
   const live = session();
   rmSync(join(live.cwd, ".git"), { recursive: true });

@@ -1,5 +1,6 @@
-// Which tree a receipt that is made afterwards binds. It is the code that the requirements were judged against.
+// Which tree a receipt that is made afterwards binds. Any requirements were judged against the same code.
 import { type CodeOptions, codeAtHand } from "../../audit/requirements/code-at-hand.ts";
+import { isElsewhere } from "../../audit/requirements/place.ts";
 import { Git } from "../../git/git.ts";
 import { resolveCommit } from "../../git/range.ts";
 import { commitAt } from "../../git/status.ts";
@@ -12,8 +13,8 @@ import type { TurnReader } from "./turns.ts";
 
 export type TreeSource = "working-tree" | "changed-since" | "closing-commit" | "checkpoint" | "named";
 
-/** `elsewhere`: the session ran in another project. `changed`: the code has moved on. */
-export type NoTree = "elsewhere" | "changed" | "no-git" | "no-commit";
+/** `elsewhere`: the session ran in another project. */
+export type NoTree = "elsewhere" | "no-git" | "no-commit";
 
 export type BoundTree = { tree: string; commit: string | null; source: TreeSource; unfiltered?: number };
 
@@ -23,9 +24,16 @@ export type CodeBinding = { inTree: InTree } & ({ git: BoundTree; files?: Files 
 export function bindCode(reader: TurnReader, options: CodeOptions | undefined, named: boolean): CodeBinding {
   const { state } = reader.auditor;
   const inRoot = below(state.recording.ledger.root);
-  const code = options && state.record ? codeAtHand(state, state.record, options) : "no-commit";
-  if (typeof code === "string") return { inTree: inRoot, noTree: code };
+  const { record } = state;
+  if (!options || !record) return { inTree: inRoot, noTree: "no-commit" };
+  const asLeft = codeAtHand(state, record, options);
+  // A tree that has moved on is still bound, and marked so. Its unexplained changes are what a reviewer wants to see.
+  const code = asLeft === "changed" ? codeAtHand(state, record, { ...options, evenIfChanged: true }) : asLeft;
+  if (code === "changed") throw new Error("The working tree was asked for even if it had changed.");
   const inTree: InTree = (path) => code.paths.of(path);
+  const isHere = (path: string) => code.tree.read([inTree(path) ?? ""]).size > 0;
+  if (isElsewhere(state, options) && !record.touches.some(({ action, path }) => action !== "swept" && isHere(path)))
+    return { inTree: inRoot, noTree: "elsewhere" };
   if (!code.commit && !repositoryRoot(code.directory)) return { inTree, noTree: "no-git" };
 
   const git = new Git(code.directory);

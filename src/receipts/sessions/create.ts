@@ -7,8 +7,8 @@ import { type CheckpointName, openSource } from "../../audit/source.ts";
 import { causeOf, errorCode, TickmarkError } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
 import type { Settings } from "../../settings/settings.ts";
-import type { Bindings, ReceiptEvent } from "../format/events.ts";
-import type { Alarm } from "../verify/alarms.ts";
+import type { Bindings, Digest, ReceiptEvent } from "../format/events.ts";
+import { type Alarm, isPartial } from "../verify/alarms.ts";
 import type { SigningKey } from "../write/key.ts";
 import { openReceipt, type ReceiptWriter } from "../write/writer.ts";
 import { type BoundTree, bindCode, type CodeBinding, type NoTree } from "./code-binding.ts";
@@ -43,7 +43,7 @@ export interface CreateOptions {
   at?: string;
   /** The revision from which the session started. Omitted: the one that was current then. */
   base?: string;
-  /** Bind the working tree even if it has changed since the session ended. The receipt then says so. */
+  /** Judge the requirements against the working tree, and bind it, even if it has changed since the session ended. */
   currentTree?: boolean;
   /** Omitted: the defaults. The library reads no settings file by itself. */
   settings?: Settings;
@@ -64,6 +64,10 @@ export interface CreatedReceipt {
   /** Why `git` is absent. */
   noTree?: NoTree;
   files?: Files;
+  /** Absent when none was checked. */
+  requirements?: Digest;
+  /** Part of the session could not be read, so verdicts may be missing. */
+  partial: boolean;
   /** Whoever verifies the receipt gets each as a finding. */
   alarms: Alarm[];
   /** The receipt that hooks recorded of the same session. */
@@ -97,17 +101,19 @@ export async function createReceipt(session: string | CheckpointName, options: C
     const checkpoint = typeof session === "string" ? undefined : source.name;
     const header = { version: VERSION, client, session: id?.slice(0, 100), checkpoint };
     const draft = openReceipt(join(folder, "receipt.jsonl"), { agent: client, recording: "afterwards", header, key });
+    const audit = auditBindings(report, settings);
     const last = writeTurns(draft, spool, code, unbackedByTurn(report), turns, {
       transcript: binding,
       ...("git" in code ? { git: code.git, files: filesBinding(code.files) } : { no_tree: code.noTree }),
-      ...auditBindings(report, settings),
+      ...audit,
     });
     publish(draft.file, out);
     const live = [report.session?.directory || directory, directory]
       .map((project) => liveFile({ session: id ?? "", directory: project }))
       .find(existsSync);
     const made = { file: resolve(out), client, turns, events: last.seq + 1, head: last.hash };
-    return { schema: 1, ...made, transcript: binding, ...bound, alarms: alarmsOf(report), live };
+    const judged = { requirements: audit.requirements, partial: isPartial(audit), alarms: alarmsOf(report) };
+    return { schema: 1, ...made, transcript: binding, ...bound, ...judged, live };
   } finally {
     spool.close();
     rmSync(folder, { recursive: true, force: true });

@@ -5,7 +5,7 @@ import { FORMAT, type Header, RECEIPT_VERSION, SCHEMA_VERSION } from "../format/
 import type { EventLine } from "../format/line.ts";
 import { coveredRange, MerkleTree } from "../format/merkle.ts";
 import { headerOf, shapeProblem } from "../format/shapes.ts";
-import { reportAlarms } from "./alarms.ts";
+import { isPartial, reportAlarms } from "./alarms.ts";
 import { Claims } from "./claims.ts";
 import type { Entry } from "./entry.ts";
 import { Findings, shown } from "./findings.ts";
@@ -91,6 +91,7 @@ export class Examination {
       header: this.#header,
       seals: this.seals.count,
       lastSeal,
+      partial: isPartial(lastSeal?.bindings),
       anchors: this.#tally.anchors,
       confirmed: [],
     };

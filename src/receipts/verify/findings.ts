@@ -9,7 +9,7 @@ const WRITER = "Report it to the author of the program that wrote the chain.";
 export const FINDING_CODES = {
   empty: ["The file holds no event.", "Check that this is the right file."],
   "unreadable-line": [
-    "A line is not a JSON object in UTF-8, or passes a limit.",
+    "A line is not an event in JSON and UTF-8, or passes a limit.",
     "Check that this file is a receipt, and was copied byte for byte.",
   ],
   "torn-line": [

@@ -63,6 +63,8 @@ export interface Verification {
   /** How many seals have a good signature by the chain's key, and the last of them. */
   seals?: number;
   lastSeal?: SealReport;
+  /** The last seal says that part of the session could not be read, so verdicts may be missing. It is no finding. */
+  partial?: boolean;
   anchors?: number;
   /** What each outside check found to hold, as a sentence. */
   confirmed: string[];

@@ -54,7 +54,9 @@ class Walk {
     const seq = this.#events++;
     if (this.#broken) return;
     const { event } = read;
-    if (pythonNumber(event.seq) !== seq) {
+    if (event.seq === undefined && event.hash === undefined) {
+      this.#break("unreadable-line", { line }, "The line is JSON, but no event of a receipt: it has no seq or hash.");
+    } else if (pythonNumber(event.seq) !== seq) {
       this.#break("wrong-seq", { seq, line }, `Event ${seq} belongs here, but seq is ${shown(event.seq)}.`);
     } else if (event.prev_hash !== this.#head) {
       this.#break("broken-link", { seq, line }, "This event does not link to the one before it.");

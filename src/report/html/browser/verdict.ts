@@ -13,7 +13,7 @@ const UNCHECKED =
 
 export function headlineOf({ result, sealsUnchecked }: BrowserVerification): { tone: Tone; text: string } {
   const headline = receiptHeadline(result);
-  return sealsUnchecked && headline.tone === "good"
+  return sealsUnchecked && headline.tone !== "bad"
     ? { tone: "caution", text: "The hashes hold, but this browser cannot check the seals." }
     : headline;
 }
