@@ -11,6 +11,9 @@ const RELAYED =
 const ONLY_TALK =
   /\b(?:(?:don'?t|do not) (?:implement|(?:write|change) any (?:code|thing)|change anything)(?: (?:it|this|anything))?(?: yet|[.:,]|$)|(?:just|only) (?:plan|explain|tell me)|plan how|how would you)/i;
 
+/** Nobody types more. A longer prompt is mostly a pasted document or conversation. */
+const MAX_TYPED = 12_000;
+
 export function isFramed({ text, parent, kind }: Block, previous: Block | undefined): boolean {
   const leadIns = [parent, kind === "paragraph" ? previous : undefined].flatMap(
     (above) => /^(.*):\W*$/s.exec(above?.text ?? "")?.[1] ?? [],
@@ -26,7 +29,7 @@ export function isFramed({ text, parent, kind }: Block, previous: Block | undefi
 export function isNonCommittal({ text, plan }: Request): boolean {
   if (plan) return !isEnglish(text);
   const ends = `${text.slice(0, 400)}\n${text.slice(-200)}`;
-  return RELAYED.test(ends) || ONLY_TALK.test(ends);
+  return text.length > MAX_TYPED || RELAYED.test(ends) || ONLY_TALK.test(ends);
 }
 
 /** In another language, the words that make a listed file optional would go unnoticed. */

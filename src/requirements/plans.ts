@@ -61,7 +61,8 @@ export function listedFiles(block: Block, template: Template, section: Section):
     ({ kind, text }) => kind === "path" || (section === "files" && /^[\w.-]+(?:\/[\w.-]+)+$/.test(text)),
   );
   const isListing = label || /^(?:$| ?[(:—–→|-])/.test(rest);
-  if (!isListing || NOT_TO_CHANGE.test(rest) || section === "verification") return [];
+  const isOutput = block.kind === "paragraph" && !/[`*]/.test(block.text);
+  if (!isListing || isOutput || NOT_TO_CHANGE.test(rest) || section === "verification") return [];
   const above = block.parent ? titleOf(block.parent) : "";
   const action = `${label} ${/^[ (:—–|-]*(new|create|delete|remove)d?(?: file| entirely)?(?=$|[):,|]| [—–|(-])/.exec(rest)?.[1] ?? ""}`;
   const told = /\w/.test(action) || section !== "files" || / (?:and|or) |\//.test(above) ? action : above;

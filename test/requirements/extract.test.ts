@@ -27,6 +27,7 @@ describe("words that ask for nothing checkable", () => {
     "I don't know what `flush` does.",
     "Note: `flush` in db.go is kept.",
     "- 4be19c2: Add `retry` to client.ts",
+    "# Status\nmodified:   docs/a.md\n\nsrc/b.ts",
     "Commit and push.",
     "Thanks, that works.",
     "The log says:\nRemove `cache_dir` from the settings\nAdd `cache_root` instead",
@@ -123,6 +124,10 @@ describe("typed requests", () => {
     ["I got this feedback: rename `aB` to `cD`.", ["~symbol_exists cD", "~!symbol_exists aB"]],
     ["Error: ENOENT at x\nCan you add a `findRoot` helper?", ["symbol_exists findRoot"]],
   ])("%j", (text, expected) => expect(read(text)).toEqual(expected));
+
+  it("is never firm in a prompt too long to have been typed", () => {
+    expect(read(`Summarise this.\n${"The user spoke.\n".repeat(800)}Add \`pad()\`.`)).toEqual(["~symbol_exists pad"]);
+  });
 
   it("quotes the sentence word for word, with its turn and line", () => {
     expect(extracted(requests(["Hello.", "It crashes. Please add a `guard()`  there."]))).toEqual([

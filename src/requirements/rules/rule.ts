@@ -26,7 +26,7 @@ export const PLACE = String.raw`§[sp]\d+`;
 const AND = String.raw`(?:,? (?:and|or|&|\+) |, | ?/ ?)(?:the |an? )?`;
 export const LIST = `${NAME}(?:${AND}${NAME})*`;
 /** A few words before a name, with no preposition that would make the name part of something else. */
-export const ADJECTIVES = String.raw`(?:(?!(?:to|in|for|from|of|on|with|that|which|when|so|if|as|at|by|into|after|before|like|using|around|about|inside|where|via|and|it|sure|use|except|other|but|besides|outside|apart)\b)[\w'-]+,? ){0,5}?`;
+export const ADJECTIVES = String.raw`(?:(?!(?:to|in|for|from|of|on|with|that|which|when|so|if|as|at|by|into|after|before|like|using|around|about|inside|where|via|and|it|sure|use|except|other|alongside|beside|but|besides|outside|apart)\b)[\w'-]+,? ){0,5}?`;
 export const DEFINITION =
   "(?:function|func|method|helper|utility|util|class|struct|type|interface|enum|trait|constant|const|variable|var|field|property|attribute|member|param|parameter|argument|arg|prop|component|hook|decorator|middleware|handler|wrapper|constructor|validator|sentinel|error|exception|test|getter|fixture|model|schema)(?:e?s)?";
 export const SETTING =
