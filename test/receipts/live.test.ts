@@ -115,6 +115,26 @@ describe("a file that changes in a turn without an edit", () => {
     expect(live.codes()).toEqual(["silent-edit"]);
   });
 
+  it("is not an edit of an earlier turn, when no hook heard the prompt after it", () => {
+    const live = session();
+    live.prompt("Fix the total.");
+    live.write({ "notes.md": "Slipped in\n" });
+    live.act(live.fix(), say("Done."), user("Now test it."), bash("pytest", PYTEST_PASS), say(CLAIM));
+    live.stop();
+    expect(live.of("reconciliation").at(-1)).toMatchObject({ matched: 1, silent_edits: ["notes.md"] });
+  });
+
+  it("is not excused by an interrupted turn from before the latest prompt", () => {
+    const live = session();
+    live.prompt("Fix the total.");
+    live.act(live.fix());
+    live.prompt("Only look.");
+    live.write({ "cart.py": "slipped = True\n" });
+    live.act(say("Looked."));
+    live.stop();
+    expect(live.of("reconciliation").at(-1)).toMatchObject({ silent_edits: ["cart.py"] });
+  });
+
   it("is nobody's when no hook saw the turn begin", () => {
     const live = session();
     live.write({ "notes.md": "Whose?\n" });

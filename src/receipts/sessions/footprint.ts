@@ -37,6 +37,11 @@ const REWRITES = /^(?:--(?:write|fix|apply|unsafe-fixes|autocorrect)\b.*|fmt|for
 
 export const emptyFootprint = (): Footprint => ({ named: new Set(), causes: new Set() });
 
+export const joinFootprints = (footprints: readonly Footprint[]): Footprint => ({
+  named: new Set(footprints.flatMap(({ named }) => [...named])),
+  causes: new Set(footprints.flatMap(({ causes }) => [...causes])),
+});
+
 export function noteNamed({ named, causes }: Footprint, path: string): void {
   if (named.size < MAX_NAMED) named.add(detached(path));
   else causes.add("bulk-edit");

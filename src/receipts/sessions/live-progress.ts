@@ -15,6 +15,9 @@ export interface Progress {
   unsealed: boolean;
 }
 
+/** The claim that the prompt hook writes. */
+export const isDeclaredTurn = ({ data }: ReceiptEvent) => data.action === "turn" && data.declared === "before";
+
 export function progressOf(batch: Batch): Progress {
   const progress: Progress = { turn: 0, refs: new Set(), open: [], unsealed: false };
   const closed = new Set<unknown>();

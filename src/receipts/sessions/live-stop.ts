@@ -2,30 +2,20 @@
 import { openSource } from "../../audit/source.ts";
 import { asNumber, asObject } from "../../base/json.ts";
 import { resolvePath } from "../../base/paths.ts";
-import { Git } from "../../git/git.ts";
-import type { TreeHash } from "../../git/tree-hash.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Bindings, ReceiptEvent } from "../format/events.ts";
 import { sha256 } from "../node-crypto.ts";
 import type { Batch } from "../write/batch.ts";
-import { type Baseline, loadBaseline, saveBaseline, treeNow } from "./baseline.ts";
+import { loadBaseline, saveBaseline, treeNow } from "./baseline.ts";
 import { recordDeed } from "./deed-events.ts";
 import type { Deed } from "./deeds.ts";
 import { type LiveSession, projectTop } from "./live-files.ts";
-import { type Progress, progressOf } from "./live-progress.ts";
+import { isDeclaredTurn, type Progress, progressOf } from "./live-progress.ts";
+import { filesOf, footprintSinceBaseline } from "./live-reconcile.ts";
 import { openLiveReceipt } from "./live-writer.ts";
 import { below } from "./paths.ts";
 import { readTurns } from "./reading.ts";
-import { changedFiles, compare } from "./reconcile.ts";
-import {
-  auditBindings,
-  claimTurn,
-  closeTurn,
-  type Files,
-  filesBinding,
-  reconcile,
-  unbackedByTurn,
-} from "./turn-events.ts";
+import { auditBindings, claimTurn, closeTurn, filesBinding, reconcile, unbackedByTurn } from "./turn-events.ts";
 import type { Turn } from "./turns.ts";
 
 export interface LiveStop {
@@ -61,6 +51,10 @@ export async function recordStop(live: LiveSession, stop: LiveStop): Promise<voi
     const progress = progressOf(batch);
     const last = read.at(-1);
     if (!last || isRecorded(last, bindings, progress) || isOvertaken(progress, began, binding.bytes)) return;
+    const footprint = footprintSinceBaseline(
+      read.map(({ turn }) => turn),
+      progress,
+    );
     // The last turn counts whatever its number: some clients drop the turns that the user takes back.
     for (const each of read.filter((one) => one === last || one.turn.number >= progress.turn)) {
       const { turn } = each;
@@ -77,7 +71,7 @@ export async function recordStop(live: LiveSession, stop: LiveStop): Promise<voi
         continue;
       }
       errors += closeLeftovers(batch, progress.open);
-      const files = now && filesOf(top, loadBaseline(receipt.file), now, turn, stop.continued);
+      const files = now && filesOf(top, loadBaseline(receipt.file), now, footprint, stop.continued);
       reconcile(batch, errors, files);
       batch.seal({
         ...identityOf(turn),
@@ -159,7 +153,7 @@ function isOvertaken({ lastSeal }: Progress, began: number, bytes: number): bool
 
 /** A client may record a prompt in other words than it gave the hook, and then the latest claim is the last turn's. */
 function takeClaim(open: ReceiptEvent[], { promptHash }: Turn, isLast: boolean): number | undefined {
-  const declared = open.filter(({ data }) => data.action === "turn" && data.declared === "before");
+  const declared = open.filter(isDeclaredTurn);
   const claim =
     declared.find(({ data }) => data.user_prompt_hash === promptHash) ?? (isLast ? declared.at(-1) : undefined);
   if (claim) open.splice(open.indexOf(claim), 1);
@@ -171,19 +165,4 @@ function closeLeftovers(batch: Batch, open: readonly ReceiptEvent[]): number {
   const message = "The transcript shows no turn or action of its own for this claim.";
   for (const { seq } of open) batch.error({ claim_seq: seq, phase: "other", error_type: "not-in-record", message });
   return open.length;
-}
-
-/** Between a stop and the next turn the files are the user's, unless a hook sent the agent straight back. */
-function filesOf(
-  top: string,
-  baseline: Baseline | undefined,
-  now: TreeHash,
-  turn: Turn,
-  continued?: boolean,
-): Files | undefined {
-  const changed = changedFiles(new Git(top), baseline ?? { commit: now.commit, changes: new Map() }, now);
-  const known = baseline?.taken === "prompt" || (baseline !== undefined && continued === true);
-  return (
-    changed && { ...compare(changed, turn.footprint, below(resolvePath("", top))), before: known ? "known" : "unknown" }
-  );
 }
