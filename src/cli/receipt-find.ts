@@ -4,10 +4,10 @@ import { makeSafe, safeText } from "../base/mask.ts";
 import { listed } from "../base/text.ts";
 import type { Git } from "../git/git.ts";
 import { openRepository, resolveCommit } from "../git/range.ts";
-import { type TreeHash, workingTreeHash } from "../git/tree-hash.ts";
+import { type TreeHash, treeOf, workingTreeHash } from "../git/tree-hash.ts";
 import { repositoryRoot } from "../git/worktrees.ts";
 import { nodeCrypto } from "../receipts/node-crypto.ts";
-import { BRANCH, outputOf } from "../receipts/store/branch.ts";
+import { BRANCH } from "../receipts/store/branch.ts";
 import { anchorChecks, filedUnder } from "../receipts/store/checks.ts";
 import { fetchAdvice, receiptsFor } from "../receipts/store/find.ts";
 import { MAX_STORED_MIB } from "../receipts/store/layout.ts";
@@ -53,15 +53,14 @@ function receiptInWorkingTree(git: Git, { changes }: TreeHash): FoundReceipt | u
 
 export function findReceipt(flags: FindFlags): FoundReceipt {
   const git = repositoryFor(flags, "Name a receipt's file, or a repository with --repo.");
-  const treeOf = (commit: string) => outputOf(git, ["rev-parse", `${commit}^{tree}`]).trim();
   const working = flags.at === undefined ? workingTreeHash(git) : undefined;
-  const tree = working?.tree ?? treeOf(resolveCommit(git, flags.at ?? "HEAD"));
+  const tree = working?.tree ?? treeOf(git, resolveCommit(git, flags.at ?? "HEAD"));
   const [receipt, ...others] = receiptsFor(git, tree);
   if (!receipt) {
     const inTree = working && receiptInWorkingTree(git, working);
     if (inTree) return inTree;
     const advice =
-      working?.commit && receiptsFor(git, treeOf(working.commit)).length
+      working?.commit && receiptsFor(git, treeOf(git, working.commit)).length
         ? `There is one for HEAD, from which the working tree differs in ${listed([...working.changes.keys()])}. Use --at HEAD.`
         : `${fetchAdvice(git)} To add one, run "tickmark receipt anchor FILE".`;
     throw new TickmarkError(

@@ -141,3 +141,9 @@ function treeId(entries: readonly string[], algorithm: string): string {
   };
   return hashFolder("");
 }
+
+export function treeOf(git: Git, commit: string): string {
+  const tree = git.text(["rev-parse", `${commit}^{tree}`]);
+  if (!tree) throw new TickmarkError(`This clone lacks the tree of commit ${commit}.`);
+  return tree;
+}

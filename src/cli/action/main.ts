@@ -1,4 +1,5 @@
 // The GitHub Action: runs `diff` and `receipt verify` on a pull request, and writes the job summary.
+
 import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,6 +10,7 @@ import { safeText } from "../../base/mask.ts";
 import { plural } from "../../base/text.ts";
 import type { Git } from "../../git/git.ts";
 import { openRepository } from "../../git/range.ts";
+import { treeOf } from "../../git/tree-hash.ts";
 import { PUBLIC_KEY } from "../../receipts/format/seal.ts";
 import { BRANCH, outputOf } from "../../receipts/store/branch.ts";
 import { receiptsFor } from "../../receipts/store/find.ts";
@@ -58,7 +60,7 @@ function checkDiff(git: Git, { base, head }: PullRequest, scratch: string): Outc
 function checkReceipt(git: Git, pullRequest: PullRequest, key: string, scratch: string): Outcome {
   const { head, fork } = pullRequest;
   const problems = fetchReceipts(git, pullRequest);
-  const tree = outputOf(git, ["rev-parse", `${head}^{tree}`]).trim();
+  const tree = treeOf(git, head);
   const { length: found } = receiptsFor(git, tree);
   if (found === 0 && problems.length) throw new TickmarkError(problems.join(" "));
   if (found === 0) {

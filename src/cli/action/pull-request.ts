@@ -1,15 +1,17 @@
 // The pull request that a job runs for, and the git objects that checking it needs. Branch names and titles, which its
 // author chooses, are never read: only commit ids and the fork's name, each checked for its shape.
+
 import { readFileSync } from "node:fs";
 import * as v from "valibot";
 import { causeOf, TickmarkError } from "../../base/errors.ts";
 import { tryParse } from "../../base/json.ts";
 import type { Git } from "../../git/git.ts";
+import { GIT_ID } from "../../receipts/format/events.ts";
 import { BRANCH, copiesOf, outputOf } from "../../receipts/store/branch.ts";
 import { fetchObjects, fetchTip } from "../../receipts/store/remote.ts";
 
 const Side = v.object({
-  sha: v.pipe(v.string(), v.regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/)),
+  sha: v.pipe(v.string(), v.regex(GIT_ID)),
   // Null once a fork has been deleted.
   repo: v.nullish(v.object({ full_name: v.pipe(v.string(), v.regex(/^\w[\w.-]*\/[\w.-]+$/)) })),
 });

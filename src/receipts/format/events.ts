@@ -7,6 +7,8 @@ export const FORMAT = 1;
 
 export const ZERO_HASH = `sha256:${"0".repeat(64)}`;
 export const HASH = /^sha256:[0-9a-f]{64}$/;
+/** In a SHA-1 or a SHA-256 repository. */
+export const GIT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/;
 
 export const MAX_LINE_BYTES = 4 * 1024 * 1024;
 export const MAX_DEPTH = 100;

@@ -1,6 +1,6 @@
 // What each kind of event must hold. The writer refuses what breaks these rules, and the verifier reports it.
 import { asObject, isObject, type JsonObject } from "../../base/json.ts";
-import { ANCHOR_KINDS, EVIDENCE_TIERS, HASH, type Header, PHASES, RECORDINGS, TRUST_TIERS } from "./events.ts";
+import { ANCHOR_KINDS, EVIDENCE_TIERS, GIT_ID, HASH, type Header, PHASES, RECORDINGS, TRUST_TIERS } from "./events.ts";
 
 interface Rule {
   /** Completes "… must be". */
@@ -32,10 +32,7 @@ const count = rule("a whole number, 0 or more", (value) => Number.isSafeInteger(
 const hash = rule("sha256: and 64 hex digits", (value) => typeof value === "string" && HASH.test(value));
 const fileHash = optional(orNull(hash));
 const paths = rule("a list of paths", (value) => Array.isArray(value) && value.every(name.accepts));
-const gitId = rule(
-  "a git object id",
-  (value) => typeof value === "string" && /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/.test(value),
-);
+const gitId = rule("a git object id", (value) => typeof value === "string" && GIT_ID.test(value));
 const digest = optional(object({ digest: hash, counts: object({}) }));
 
 const V01: Record<string, Record<string, Rule>> = {

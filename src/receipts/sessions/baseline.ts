@@ -1,4 +1,5 @@
 // How the files stood when a turn began. It is kept beside the live receipt, since it names the user's own changes.
+
 import { readFileSync } from "node:fs";
 import { TickmarkError } from "../../base/errors.ts";
 import { asList, asObject, asString, tryParse } from "../../base/json.ts";
@@ -6,6 +7,7 @@ import { replacePrivateFile } from "../../base/private-file.ts";
 import { Git } from "../../git/git.ts";
 import { type TreeHash, workingTreeHash } from "../../git/tree-hash.ts";
 import { repositoryRoot } from "../../git/worktrees.ts";
+import { GIT_ID } from "../format/events.ts";
 import type { Snapshot } from "./reconcile.ts";
 
 const VERSION = 1;
@@ -42,7 +44,7 @@ export function loadBaseline(receipt: string): Baseline | undefined {
   const pairs = asList(changes).map(asList);
   return {
     taken,
-    commit: /^[\da-f]{40,64}$/.exec(asString(commit) ?? "")?.[0],
+    commit: GIT_ID.exec(asString(commit) ?? "")?.[0],
     changes: new Map(pairs.map(([path, blob]) => [String(path), asString(blob) ?? null])),
   };
 }

@@ -2,11 +2,10 @@
 
 import { realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { TickmarkError } from "../../base/errors.ts";
 import { listed } from "../../base/text.ts";
-import type { Git } from "../../git/git.ts";
 import { openRepository, resolveCommit } from "../../git/range.ts";
-import { changesBetween, workingTreeHash } from "../../git/tree-hash.ts";
+import { changesBetween, treeOf, workingTreeHash } from "../../git/tree-hash.ts";
+import { GIT_ID } from "../format/events.ts";
 import type { OutsideCheck } from "../verify/result.ts";
 
 /** Compares with `revision` or, without one, with the working tree less the receipt's own file. */
@@ -26,7 +25,7 @@ export function treeCheck(directory: string, revision?: string, receipt?: string
       const tree = commit ? treeOf(git, commit) : workingTreeHash(git, own).tree;
       if (tree === bound) return { confirmed: [`The bound tree is that of ${name}.`] };
       // Git can compare only trees that it has stored, and a working tree's never is.
-      const differing = /^[\da-f]{40,64}$/.test(bound) ? [...(changesBetween(git, bound, tree)?.keys() ?? [])] : [];
+      const differing = GIT_ID.test(bound) ? [...(changesBetween(git, bound, tree)?.keys() ?? [])] : [];
       const detail = [
         differing.length ? ` They differ in ${listed(differing, 5)}.` : "",
         lastSeal.bindings.git?.unfiltered ? " Some files were hashed without their git filter, such as LFS." : "",
@@ -37,10 +36,4 @@ export function treeCheck(directory: string, revision?: string, receipt?: string
       return { findings: [{ code: "tree-differs", seq: lastSeal.seq, line: lastSeal.line, summary, next }] };
     },
   };
-}
-
-function treeOf(git: Git, commit: string): string {
-  const tree = git.text(["rev-parse", `${commit}^{tree}`]);
-  if (!tree) throw new TickmarkError(`This clone lacks the tree of commit ${commit}.`);
-  return tree;
 }

@@ -4,7 +4,7 @@ import { isElsewhere } from "../../audit/requirements/place.ts";
 import { Git } from "../../git/git.ts";
 import { resolveCommit } from "../../git/range.ts";
 import { commitAt } from "../../git/status.ts";
-import { workingTreeHash } from "../../git/tree-hash.ts";
+import { treeOf, workingTreeHash } from "../../git/tree-hash.ts";
 import { repositoryRoot } from "../../git/worktrees.ts";
 import { below, type InTree } from "./paths.ts";
 import { changedFiles, compare, type Snapshot } from "./reconcile.ts";
@@ -45,7 +45,7 @@ export function bindCode(reader: TurnReader, options: CodeOptions | undefined, n
   return {
     inTree,
     git: {
-      tree: now?.tree ?? git.text(["rev-parse", `${code.commit}^{tree}`]) ?? "",
+      tree: now?.tree ?? treeOf(git, code.commit ?? "HEAD"),
       commit: after.commit ?? null,
       source: code.commit ? ofCommit : code.changedSince ? "changed-since" : "working-tree",
       unfiltered: now?.unfiltered.length || undefined,

@@ -1,5 +1,6 @@
 import { TickmarkError } from "../../base/errors.ts";
 import { asObject } from "../../base/json.ts";
+import { GIT_ID } from "../format/events.ts";
 import { nodeCrypto } from "../node-crypto.ts";
 import type { FindingCode } from "../verify/findings.ts";
 import { verifyChain } from "../verify/verify-chain.ts";
@@ -50,7 +51,7 @@ export async function outlineOf(bytes: Uint8Array, name: string): Promise<Outlin
     );
   }
   // It becomes part of a path.
-  const tree = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/.exec(lastSeal?.bindings.git?.tree ?? "")?.[0];
+  const tree = GIT_ID.exec(lastSeal?.bindings.git?.tree ?? "")?.[0];
   return { id: idOf(hashes[0] ?? head), hashes, head, merkleRoot, tree, closingAnchors };
 }
 
