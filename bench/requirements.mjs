@@ -135,6 +135,12 @@ function outcomesOf({ labels, rows, plants }) {
     const alarmed = verdicts.some((verdict) => ALARMS.has(verdict));
     const detail = `${named(label)}: ${shown(found) || "no row"}`;
     add("extracted", label, found.length > 0, detail);
+    add(
+      "extracted from the words alone",
+      label,
+      found.some(({ implied }) => !implied),
+      detail,
+    );
     if (ALARMS.has(label.verdict)) add("labelled alarms raised", label, alarmed, detail);
     if (label.verdict === "landed" && found.length > 0)
       add("landed, of those extracted", label, verdicts.includes("landed") && !alarmed, detail);
@@ -155,6 +161,7 @@ function outcomesOf({ labels, rows, plants }) {
 
 const MEASURES = [
   "extracted",
+  "extracted from the words alone",
   "landed, of those extracted",
   "alarms right",
   "labelled alarms raised",

@@ -48,7 +48,7 @@ export function sectionOf(block: Block, title: Block | undefined): Section {
 const LABELLED =
   /^(?:(?:step|phase|fix|file|change) )?(?:(?:§v\d+|\d+)[a-z]?[.:)] )?(?<label>(?:(?:new|create|modify|modified|edit|update|delete|remove|test|command) ?){0,2}(?:files?|directory)?):? ?(?<list>§[pv]\d+(?:(?:,| and| \+|, and) §p\d+)*)(?<rest>.*)/;
 const NOT_TO_CHANGE =
-  /\b(?:no (?:code )?changes?|unchanged|not? (?:modif|need|edit)\w*|reference|read[- ]only|already|for context|as[- ]is|(?:keep|still) pass\w*|(?:pattern|example|template) (?:to follow|for)|reuse)\b/;
+  /\b(?:no (?:code )?changes?|unchanged|not? (?:modif|need|edit)\w*|reference|read[- ]only|already|for context|as[- ]is|(?<=^\W*(?:should|must) )(?:keep|still) pass\w*|(?:pattern|example|template) (?:to follow|for)|reuse)\b/;
 const PERHAPS =
   /\b(?:if|may|might|maybe|possibly|potentially|optional|likely|or|verify|check|review|audit|generated|regenerate)\b/;
 

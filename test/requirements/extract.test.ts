@@ -210,6 +210,7 @@ cd web && npx tsc --noEmit  # no errors
       ["~file_changed NOTES.md"],
     ],
     ["a heading about a file", "## `site.ts` patch strategy", []],
+    ["a test that is to go on passing", "## Files\n- `a.test.ts` — should still pass", ["unverifiable"]],
     ["a supposed case", "## Use\nWhen someone adds a plugin:\n1. Add `fooPlugin()`", ["~symbol_exists fooPlugin"]],
     ["a file that needs nothing", "## Hook\n**File**: `a.ts`\n\nNo changes needed.", ["~file_changed a.ts"]],
     [
