@@ -1,7 +1,7 @@
 // Follows a session event by event. Prose goes to the claim reader, everything else to the ledger, and each
 // closing message is judged against the ledger as it stood then.
 import { relativePath } from "../base/paths.ts";
-import { detached } from "../base/text.ts";
+import { detached, squeezed } from "../base/text.ts";
 import type { Claim, Vocabulary } from "../claims/claim.ts";
 import { extractClaims } from "../claims/extract.ts";
 import { emptyHistory, type FileHistory, recordChange, recordRead } from "../evidence/file-history.ts";
@@ -161,7 +161,6 @@ export class Auditor implements SessionSink {
 
   /** Adds a closing message that came from elsewhere, unless the transcript has it already. */
   supplyClosing(text: string, line: number): void {
-    const squeezed = (words: string) => words.replace(/\s+/g, "");
     const recorded = squeezed(this.state.closing.map((message) => message.text).join(""));
     if (!recorded.includes(squeezed(text))) this.event({ type: "message", text, at: { line } });
   }

@@ -75,7 +75,13 @@ export function unreadReports(
   }));
 }
 
+export const gap = (reason: UnreadReport["reason"], description: string, count = 1): UnreadReport => ({
+  reason,
+  count,
+  lines: [],
+  description,
+});
+
 export function recordGaps({ unreadRequests: count }: WorkRecord): UnreadReport[] {
-  const description = `${plural(count, "request")} beyond the size limits`;
-  return count ? [{ reason: "requests", count, lines: [], description }] : [];
+  return count ? [gap("requests", `${plural(count, "request")} beyond the size limits`, count)] : [];
 }

@@ -2,6 +2,7 @@
 import { plural } from "../base/text.ts";
 import { streamSession, type Transcript } from "../clients/read-session.ts";
 import type { SessionSink } from "../session/events.ts";
+import { gap } from "./findings.ts";
 import type { UnreadReport } from "./report.ts";
 
 export interface CheckpointName {
@@ -20,13 +21,6 @@ export interface SessionSource {
   code?: { directory: string; at?: string; base?: string };
   unread: UnreadReport[];
 }
-
-export const gap = (reason: UnreadReport["reason"], description: string, count = 1): UnreadReport => ({
-  reason,
-  count,
-  lines: [],
-  description,
-});
 
 export async function openSource(session: string | CheckpointName): Promise<SessionSource> {
   if (typeof session === "string") return { name: session, stream: (sink) => streamSession(session, sink), unread: [] };

@@ -1,11 +1,10 @@
 // The rules judge a file's net change, which has no one moment. This finds the edit behind a finding, and
 // whether the failure that the finding names was still standing then.
+import { squeezed } from "../base/text.ts";
 import type { FileVersions } from "../evidence/file-history.ts";
 import type { Ledger } from "../evidence/ledger.ts";
 import type { IntegrityFinding } from "../integrity/finding.ts";
 import { covers } from "../verdicts/scope.ts";
-
-const squeezed = (text: string) => text.replace(/\s+/g, "");
 
 export function placedInTime(
   finding: IntegrityFinding,

@@ -25,6 +25,11 @@ export function clipped(text: string, most: number): string {
   return detached(`${line.slice(0, space > 0 ? space : most - 1)}…`);
 }
 
+/** Without its white space, for comparing texts that may be laid out differently. */
+export function squeezed(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
 /** A copy that does not keep alive the large text from which it was sliced. */
 export function detached(text: string): string {
   return ` ${text}`.slice(1);

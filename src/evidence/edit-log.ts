@@ -1,7 +1,7 @@
 // Follows each file's fingerprint through edits, copies, stashes and restores, so that a change that was
 // undone is seen to be no change.
 import { isWithin, relativePath } from "../base/paths.ts";
-import { detached, hashText } from "../base/text.ts";
+import { detached, hashText, squeezed } from "../base/text.ts";
 import type { FileChange, Hunk, Place } from "../session/events.ts";
 import { familyOf, isCode } from "./files.ts";
 import { changesOnlyImports, fingerprintOf, fingerprintShift } from "./fingerprint.ts";
@@ -134,7 +134,6 @@ export function recordDiff(ledger: Ledger, log: EditLog, diff: string, moment: M
     ledger.runs.findLast(({ kind }) => kind === "tests")?.order ?? 0,
   );
   const recent = ledger.edits.slice(-50).filter(({ order, before, after }) => order > since && before !== after);
-  const squeezed = (text: string) => text.replace(/\s+/g, "");
   const shown = recent.length ? squeezed(diff) : "";
   for (const path of new Set(recent.map((edit) => edit.path))) {
     const edits = recent.filter((edit) => edit.path === path);

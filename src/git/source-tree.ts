@@ -14,3 +14,9 @@ export interface SourceTree {
   /** Git's id of a file's content, where that is known without reading the file. */
   blobIdOf?(path: string): string | undefined;
 }
+
+/** Undefined when there is no such file, or it cannot be read. */
+export function textIn(tree: SourceTree, path: string): string | undefined {
+  const file = tree.read([path]).get(path);
+  return file && "text" in file ? file.text : undefined;
+}

@@ -1,13 +1,14 @@
 // Requests in, requirements out, by rules alone.
 
 import { baseName } from "../base/paths.ts";
+import { lastPartOf } from "../code/graph/names.ts";
 import { isNonCommittal } from "./framing.ts";
 import { answersTo, impliedBy } from "./implied.ts";
 import type { WorkRecord } from "./record.ts";
 import { type Passage, RequestReader, type Topic } from "./request-reader.ts";
 import type { Request, Requirement } from "./requirement.ts";
 import { pathOf, subjectOf, symbolsOf } from "./subjects.ts";
-import { isPath, lastPart } from "./text/names.ts";
+import { isPath } from "./text/names.ts";
 import { followAcrossTurns } from "./withdrawals.ts";
 
 /** One request gives at most this many rows. */
@@ -48,12 +49,12 @@ export function extractRequirements({
 
 const stemOf = (path: string) => baseName(path).replace(/(?<=.)\.md$/, "");
 const placesOf = ({ assertion }: Requirement) =>
-  [pathOf(assertion) ?? [], ...symbolsOf(assertion).map((name) => (isPath(name) ? name : lastPart(name)))].flat();
+  [pathOf(assertion) ?? [], ...symbolsOf(assertion).map((name) => (isPath(name) ? name : lastPartOf(name)))].flat();
 
 function keyOfSubject({ assertion }: Requirement): string {
   const subject = subjectOf(assertion) ?? "";
   const isFile = assertion.type.startsWith("file_");
-  return `${assertion.type === "test_references"} ${isFile ? stemOf(subject) : lastPart(subject)}`;
+  return `${assertion.type === "test_references"} ${isFile ? stemOf(subject) : lastPartOf(subject)}`;
 }
 
 function rowsOf(passages: readonly Passage[], request: Request, source: Requirement["source"]): Requirement[] {

@@ -2,15 +2,16 @@
 // the very name that they used, that was the request. Such a row cannot show that something was never done, but it can
 // show that it was later undone.
 import { baseName } from "../base/paths.ts";
+import { lastPartOf } from "../code/graph/names.ts";
 import { isProse, isTest } from "./judge/code-text.ts";
-import { reachOf, stepsOf, traceOf } from "./judge/history.ts";
+import { inSource, reachOf, stepsOf, traceOf } from "./judge/history.ts";
 import { asDefinition, asUse, asValue } from "./judge/spelling.ts";
 import type { Touch } from "./record.ts";
 import type { Passage } from "./request-reader.ts";
 import type { Assertion, Request } from "./requirement.ts";
 import type { Reading } from "./rules/rule.ts";
 import { isMeant } from "./subjects.ts";
-import { lastPart, type Name } from "./text/names.ts";
+import type { Name } from "./text/names.ts";
 
 const COMPLAINS =
   /\b(?:unused|not used|never (?:used|called|read)|dead|duplicat\w*|redundant|unnecessar\w*|obsolete|leftover|yagni|complexity|remov\w*|delet\w*|inline|replace|instead of|rid of|change|not use)\b/;
@@ -24,8 +25,6 @@ const INNER = /["']([\w./@:-]+)["']|^`([\w-]+): /g;
 const MIN_VALUE = 4;
 /** A request may be talked over for this many turns before it is carried out. */
 const MAX_DELAY = 3;
-
-const inSource = (path: string) => !isProse(path) && !isTest(path);
 
 /** The edits of the request's turn or, if that made none, of the next that did. */
 export function answersTo({ turn, line }: Request, touches: readonly Touch[]): Touch[] {
@@ -83,7 +82,7 @@ function isNamedIn(quote: string, path: string): boolean {
 }
 
 function definition({ text }: Name, sentence: string, answers: readonly Touch[]): Assertion | undefined {
-  const symbol = lastPart(text);
+  const symbol = lastPartOf(text);
   const { writings, removals } = stepsOf(asDefinition(symbol), answers, reachOf(undefined));
   // As often written as removed, it was moved.
   if (writings.length && writings.length >= removals.length) return { type: "symbol_exists", symbol };

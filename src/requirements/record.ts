@@ -34,6 +34,8 @@ export interface Touch extends Moment {
   command?: string;
 }
 
+export const isEdit = ({ action }: Touch) => action !== "swept" && action !== "restored";
+
 export interface Ran extends Moment {
   argv: string[];
 }

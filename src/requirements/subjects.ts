@@ -1,5 +1,5 @@
+import { lastPartOf } from "../code/graph/names.ts";
 import type { Assertion } from "./requirement.ts";
-import { lastPart } from "./text/names.ts";
 
 /** Stands for every test file in a `file_untouched` assertion. */
 export const ALL_TESTS = "(tests)";
@@ -8,7 +8,7 @@ export const ALL_TESTS = "(tests)";
 export function subjectOf(assertion: Assertion): string | undefined {
   switch (assertion.type) {
     case "calls":
-      return lastPart(assertion.callee);
+      return lastPartOf(assertion.callee);
     case "literal_in_body":
       return assertion.value;
     case "command_run":
@@ -21,7 +21,7 @@ export function subjectOf(assertion: Assertion): string | undefined {
     case "unverifiable":
       return undefined;
     default:
-      return lastPart(assertion.symbol);
+      return lastPartOf(assertion.symbol);
   }
 }
 

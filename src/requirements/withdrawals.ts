@@ -1,8 +1,10 @@
 // Follows requirements through later requests, which can take them back, replace them or rename what they are about.
+
+import { lastPartOf } from "../code/graph/names.ts";
 import type { Assertion, Request, Requirement } from "./requirement.ts";
 import { isMeant, isProhibition, pathOf, subjectOf, symbolsOf } from "./subjects.ts";
 import { sentencesOf } from "./text/blocks.ts";
-import { lastPart, templateOf, wordsOf } from "./text/names.ts";
+import { templateOf, wordsOf } from "./text/names.ts";
 import { ownWords } from "./text/pasted.ts";
 
 const RETRACTS =
@@ -81,7 +83,7 @@ function takesBack({ text, names, words }: Sentence, earlier: Requirement, previ
   const spelledOut = wordsOf(subject ?? "").map(singular);
   const isNamed =
     names.some(
-      (name) => lastPart(name) === subject || name === subject || (path && path === subject && isMeant(name, path)),
+      (name) => lastPartOf(name) === subject || name === subject || (path && path === subject && isMeant(name, path)),
     ) ||
     (assertion.type === "literal_in_body" && names.includes(assertion.symbol ?? "")) ||
     (!names.length && spelledOut.length > 0 && spelledOut.every((word) => words.has(word)));
@@ -108,7 +110,8 @@ function replaces(later: Requirement, earlier: Requirement): boolean {
       !isProhibition(later) && wanted !== undefined && (isMeant(wanted, before.path) || isMeant(before.path, wanted))
     );
   }
-  if (before.type === "symbol_untouched") return !isProhibition(later) && later.quote.includes(lastPart(before.symbol));
+  if (before.type === "symbol_untouched")
+    return !isProhibition(later) && later.quote.includes(lastPartOf(before.symbol));
   if (!subject || now.type === "command_run" || now.type === "file_changed") return false;
   if (now.type === "file_exists" && now.negated)
     return path !== undefined && isMeant(path, now.path) && !before.negated;
@@ -141,7 +144,7 @@ function renamed(assertion: Assertion, later: readonly Requirement[]): Assertion
       (row) =>
         row.assertion.type === "symbol_exists" &&
         row.assertion.negated &&
-        subjectOf(row.assertion) === lastPart(symbol),
+        subjectOf(row.assertion) === lastPartOf(symbol),
     );
     const fresh = old && /renam|call it|name it/i.test(old.quote) ? later[later.indexOf(old) - 1] : undefined;
     return fresh?.quote === old?.quote && fresh?.assertion.type === "symbol_exists" ? fresh.assertion.symbol : symbol;

@@ -4,10 +4,11 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "../../base/collections.ts";
 import { parentOf } from "../../base/paths.ts";
+import { squeezed } from "../../base/text.ts";
 import { commitTree } from "../../git/commit-tree.ts";
 import type { Git } from "../../git/git.ts";
 import { commitAt } from "../../git/status.ts";
-import type { Touch, WorkRecord } from "../../requirements/record.ts";
+import { isEdit, type Touch, type WorkRecord } from "../../requirements/record.ts";
 import type { AuditState } from "../auditor.ts";
 import { CLOCK_SLACK_MS } from "../live.ts";
 import type { CodeAtHand } from "./code-at-hand.ts";
@@ -20,7 +21,7 @@ export function isAsLeft(
 ): boolean {
   const ended = Date.parse(state.endedAt ?? "") + CLOCK_SLACK_MS;
   const isOlder = (path: string) => modifiedAt(join(directory, path)) <= ended;
-  const edits = record.touches.filter(({ action }) => action !== "swept" && action !== "restored");
+  const edits = record.touches.filter(isEdit);
   const edited = groupBy(edits, ({ path }) => paths.of(path));
   let proven = 0;
   for (const [path, touches] of edited) {
@@ -54,8 +55,6 @@ function modifiedAt(file: string): number {
     return Number.NaN;
   }
 }
-
-const squeezed = (text: string) => text.replace(/\s+/g, "");
 
 /** Where the record lacks the whole text, every line that the edits left behind must be there. */
 function fits(text: string, touches: readonly Touch[], latest: string | null | undefined): boolean {

@@ -11,10 +11,10 @@ import type { Extraction } from "../../requirements/saved.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { sessionInfo } from "../audit.ts";
 import { Auditor, emptyAudit } from "../auditor.ts";
-import { recordGaps, unreadReports } from "../findings.ts";
+import { gap, recordGaps, unreadReports } from "../findings.ts";
 import { aboutRequirements } from "../headline.ts";
 import { type RequirementsReport, requirementAlarms } from "../report.ts";
-import { type CheckpointName, gap, openSource } from "../source.ts";
+import { type CheckpointName, openSource } from "../source.ts";
 import { type CodeOptions, codeAtHand } from "./code-at-hand.ts";
 import { sessionTop } from "./place.ts";
 import { requirementRows } from "./rows.ts";
@@ -60,7 +60,6 @@ export async function auditRequirements(
     base: options.base ?? source.code?.base,
     evenIfChanged: true,
   });
-  if (code === "changed") throw new TickmarkError(`The code in ${directory} cannot be judged.`);
 
   const edited = code.paths
     .inRecord(record)

@@ -37,8 +37,8 @@ export interface CodeAtHand {
   changedSince?: boolean;
 }
 
-/** `changed`: the code has moved on, and no commit holds its end. */
-export function codeAtHand(state: AuditState, record: WorkRecord, options: CodeOptions): CodeAtHand | "changed" {
+/** When the code has moved on and no commit holds its end, it is the working tree, marked `changedSince`. */
+export function codeAtHand(state: AuditState, record: WorkRecord, options: CodeOptions): CodeAtHand {
   const { directory, at, evenIfChanged } = options;
   const { root } = state.recording.ledger;
   const repository = repositoryRoot(directory);
@@ -55,9 +55,8 @@ export function codeAtHand(state: AuditState, record: WorkRecord, options: CodeO
   if (git && at) return codeOf(resolveCommit(git, at));
   const now = codeOf();
   if (isAsLeft(now, state, record, git || undefined)) return now;
-  if (evenIfChanged) return { ...now, changedSince: true };
-  const commit = git && closingCommit(state, git);
-  return commit ? codeOf(commit) : "changed";
+  const commit = !evenIfChanged && git && closingCommit(state, git);
+  return commit ? codeOf(commit) : { ...now, changedSince: true };
 }
 
 /** The session's last commit, if it made no edit afterwards. */

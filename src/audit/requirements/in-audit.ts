@@ -44,7 +44,7 @@ async function judged(
     : all;
   if (!asked.length) return {};
   const code = (await import("./code-at-hand.ts")).codeAtHand(state, record, options);
-  if (code === "changed") {
+  if (code.changedSince && !options.evenIfChanged) {
     const checkable = asked.some(({ assertion, withdrawn }) => assertion.type !== "unverifiable" && !withdrawn);
     return checkable
       ? {

@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { groupBy, memoised } from "../../base/collections.ts";
 import { parentOf } from "../../base/paths.ts";
-import type { SourceTree } from "../../git/source-tree.ts";
+import { type SourceTree, textIn } from "../../git/source-tree.ts";
 import { hasGrammar, languageOf, type ParsedLanguage } from "../languages.ts";
 import type { FactCache } from "./cache.ts";
 import { extractFacts } from "./extract/extract.ts";
@@ -60,8 +60,7 @@ export class FileIndex {
   }
 
   textOf(path: string): string | undefined {
-    const file = this.tree.read([path]).get(path);
-    return file && "text" in file ? file.text : undefined;
+    return textIn(this.tree, path);
   }
 
   sourcesIn(folder: string): readonly string[] {

@@ -1,3 +1,4 @@
+/** `Store.save` is found in code as `save`. */
 export function lastPartOf(name: string): string {
   return name.slice(name.lastIndexOf(".") + 1);
 }

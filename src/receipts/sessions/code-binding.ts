@@ -26,10 +26,8 @@ export function bindCode(reader: TurnReader, options: CodeOptions | undefined, n
   const inRoot = below(state.recording.ledger.root);
   const { record } = state;
   if (!options || !record) return { inTree: inRoot, noTree: "no-commit" };
-  const asLeft = codeAtHand(state, record, options);
   // A tree that has moved on is still bound, and marked so. Its unexplained changes are what a reviewer wants to see.
-  const code = asLeft === "changed" ? codeAtHand(state, record, { ...options, evenIfChanged: true }) : asLeft;
-  if (code === "changed") throw new Error("The working tree was asked for even if it had changed.");
+  const code = codeAtHand(state, record, options);
   const inTree: InTree = (path) => code.paths.of(path);
   const isHere = (path: string) => code.tree.read([inTree(path) ?? ""]).size > 0;
   if (isElsewhere(state, options) && !record.touches.some(({ action, path }) => action !== "swept" && isHere(path)))
@@ -39,9 +37,9 @@ export function bindCode(reader: TurnReader, options: CodeOptions | undefined, n
   const git = new Git(code.directory);
   const now = code.commit ? undefined : workingTreeHash(git);
   const after: Snapshot = now ?? { commit: code.commit, changes: new Map() };
-  const start = options?.base ? resolveCommit(git, options.base) : commitAt(git, state.startedAt ?? "", after.commit);
+  const start = options.base ? resolveCommit(git, options.base) : commitAt(git, state.startedAt ?? "", after.commit);
   const changed = changedFiles(git, { commit: start ?? after.commit, changes: new Map() }, after);
-  const ofCommit = named ? "named" : options?.at ? "checkpoint" : "closing-commit";
+  const ofCommit = named ? "named" : options.at ? "checkpoint" : "closing-commit";
   return {
     inTree,
     git: {

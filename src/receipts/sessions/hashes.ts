@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { maskSecrets } from "../../base/mask.ts";
+import { squeezed } from "../../base/text.ts";
 import { hashOf } from "../node-crypto.ts";
 
 /** For prompts and commands. They are short enough to guess, and then a hash would give their secrets away. */
 export const maskedHashOf = (text: string): string => hashOf(maskSecrets(text.trim()));
 
 /** A hook's payload and the transcript space the same message differently. */
-export const replyHashOf = (text: string): string => hashOf(maskSecrets(text).replace(/\s+/g, ""));
+export const replyHashOf = (text: string): string => hashOf(squeezed(maskSecrets(text)));
 
 /** Hashes a transcript on its way to the reader, and ends it after `limit` bytes. */
 export class TranscriptTap {

@@ -27,8 +27,9 @@ export function liveFolder(directory: string, environment: NodeJS.ProcessEnv = p
 
 export function liveFile({ session, directory }: Omit<LiveSession, "client">): string {
   const fileIn = (project: string) => join(liveFolder(project), `${nameFor(session, session)}.jsonl`);
+  if (repositoryRoot(directory)) return fileIn(directory);
   // Outside git nothing marks the project's top, and the agent may have gone into a folder below it.
-  for (let above = resolve(directory); !repositoryRoot(directory) && above !== dirname(above); above = dirname(above))
+  for (let above = resolve(directory); above !== dirname(above); above = dirname(above))
     if (existsSync(fileIn(above))) return fileIn(above);
   return fileIn(directory);
 }

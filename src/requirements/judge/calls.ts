@@ -1,7 +1,8 @@
 // Whether one definition or file calls another.
 import type { CodeSymbol } from "../../code/graph/graph.ts";
+import { lastPartOf } from "../../code/graph/names.ts";
 import { isMeant } from "../subjects.ts";
-import { isPath, lastPart } from "../text/names.ts";
+import { isPath } from "../text/names.ts";
 import { isTest, type Mention, seenAt } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
 import { type Trace, touchEvidence, traceOf } from "./history.ts";
@@ -30,7 +31,7 @@ interface Call {
 export function calls(trial: CallTrial): Ruling {
   const { code, touches, assertion } = trial;
   const { caller, callee, negated } = assertion;
-  const name = lastPart(callee);
+  const name = lastPartOf(callee);
   const use = asUse(name);
   const callers = isPath(caller) ? [] : code.definitions(caller).filter(({ kind }) => kind !== "parameter");
   const files = isPath(caller) ? code.filesMeant(caller) : callers.map(({ path }) => path);

@@ -4,7 +4,7 @@ import { clipped, wordSet } from "../../base/text.ts";
 import { withoutComments } from "../../code/graph/comments.ts";
 import { languageOf } from "../../code/languages.ts";
 import { familyOf, isCode } from "../../evidence/files.ts";
-import type { SourceTree } from "../../git/source-tree.ts";
+import { type SourceTree, textIn } from "../../git/source-tree.ts";
 import { roleOf } from "../../integrity/file-roles.ts";
 import { isMeant } from "../subjects.ts";
 import type { RequirementEvidence } from "./ruling.ts";
@@ -43,10 +43,8 @@ export class CodeText {
     return paths.includes(written) ? [written] : paths;
   }
 
-  /** Undefined when there is no such file, or it cannot be read. */
   textOf(path: string): string | undefined {
-    const file = this.tree.read([path]).get(path);
-    return file && "text" in file ? file.text : undefined;
+    return textIn(this.tree, path);
   }
 
   /** Outside comments, in `paths` or else in every file that is not prose. */

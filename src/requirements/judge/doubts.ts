@@ -1,10 +1,11 @@
 // Circumstances in which a thing that is missing, or was done against a prohibition, is no fault of the agent's.
 import { baseName } from "../../base/paths.ts";
 import { clipped } from "../../base/text.ts";
+import { lastPartOf } from "../../code/graph/names.ts";
 import type { WorkRecord } from "../record.ts";
 import type { Request, Requirement } from "../requirement.ts";
 import { pathOf, subjectOf } from "../subjects.ts";
-import { lastPart, templateOf } from "../text/names.ts";
+import { templateOf } from "../text/names.ts";
 import { isProse } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
 import { touchEvidence, traceOf } from "./history.ts";
@@ -44,7 +45,7 @@ function permission({ writtenIn }: Ruling, { record, requirement, code, touches 
   const liesThere = (text: string) =>
     requirement.assertion.type === "file_untouched" &&
     templateOf(text.slice(0, 3000)).names.some(
-      (name) => name.kind === "symbol" && code.mentions(asDefinition(lastPart(name.text)), offences).length,
+      (name) => name.kind === "symbol" && code.mentions(asDefinition(lastPartOf(name.text)), offences).length,
     );
   const allows = ({ text }: Request) =>
     (AGREES.test(text) && text.length < 60) ||

@@ -1,6 +1,6 @@
 // Whether a file is there, or was changed.
 import { baseName, isWithin } from "../../base/paths.ts";
-import type { Ran, Touch } from "../record.ts";
+import { isEdit, type Ran, type Touch } from "../record.ts";
 import { isMeant } from "../subjects.ts";
 import { isTest } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
@@ -10,7 +10,6 @@ import { forbidden, type RequirementEvidence, type Ruling, ruled, structural } f
 import { isAlike } from "./spelling.ts";
 
 export const fileAt = (path: string): RequirementEvidence => ({ line: 0, location: { path } });
-export const isEdit = ({ action }: Touch) => action !== "swept" && action !== "restored";
 const stemOf = (path: string) => baseName(path).replace(/\.\w+$/, "");
 
 /** Undefined when the session's start is not known. */

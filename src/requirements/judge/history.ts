@@ -5,7 +5,7 @@ import { withoutComments } from "../../code/graph/comments.ts";
 import { languageOf } from "../../code/languages.ts";
 import type { Touch } from "../record.ts";
 import { isMeant } from "../subjects.ts";
-import { isProse } from "./code-text.ts";
+import { isProse, isTest } from "./code-text.ts";
 import type { RequirementEvidence } from "./ruling.ts";
 import type { Spelling } from "./spelling.ts";
 
@@ -29,6 +29,7 @@ export interface Trace {
 
 export type Reach = (path: string) => boolean;
 const anyCode: Reach = (path) => !isProse(path);
+export const inSource: Reach = (path) => !isProse(path) && !isTest(path);
 export const reachOf = (path: string | undefined): Reach => (path ? (file) => isMeant(file, path) : anyCode);
 
 /** The lines of an edit that hold it outside comments. */

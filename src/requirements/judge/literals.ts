@@ -1,17 +1,16 @@
 // Whether a value, a flag or a piece of text stands in a definition, a file or anywhere in the code.
+
+import { lastPartOf } from "../../code/graph/names.ts";
 import type { Touch } from "../record.ts";
-import { lastPart } from "../text/names.ts";
 import { neverWritten } from "./absence.ts";
-import { isProse, isTest, type Mention, seenAt } from "./code-text.ts";
+import { type Mention, seenAt } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
-import { linesWith, type Reach, reachOf, stepsOf, touchEvidence, traceOf } from "./history.ts";
+import { inSource, linesWith, type Reach, reachOf, stepsOf, touchEvidence, traceOf } from "./history.ts";
 import { lossOf } from "./losses.ts";
 import { forbidden, type Ruling, ruled } from "./ruling.ts";
 import { asFlag, asSetting, asValue, exactly, type Spelling } from "./spelling.ts";
 
 type LiteralTrial = Trial<"literal_in_body">;
-
-const inSource: Reach = (path) => !isProse(path) && !isTest(path);
 
 interface Search {
   spelling: Spelling;
@@ -31,7 +30,7 @@ function search({ code, touches, assertion: { value, symbol, path } }: LiteralTr
   const inReach = (wanted: Spelling) => code.mentions(wanted, files).filter((each) => reach(each.path));
   if (!symbol) return { spelling, mentions: inReach(spelling), reach, where: path ?? "the code", settings: [] };
 
-  const name = exactly(lastPart(symbol));
+  const name = exactly(lastPartOf(symbol));
   const where = `\`${symbol}\``;
   const definitions = code.definitions(symbol, path).filter(({ kind }) => kind !== "field" && kind !== "parameter");
   const inDefinitions: Reach = (file) => definitions.some((each) => each.path === file);
@@ -41,7 +40,7 @@ function search({ code, touches, assertion: { value, symbol, path } }: LiteralTr
   }
   // A constant, a key in a settings file, a field or an argument has its value on the same line.
   const settings = definitions.length ? definitions.flatMap((each) => code.mentionsIn(each, name)) : inReach(name);
-  const given = asSetting(lastPart(symbol), value);
+  const given = asSetting(lastPartOf(symbol), value);
   const mentions = settings.filter(({ text }) => given.occursIn(text));
   return settings.length ? { spelling: given, mentions, reach, where, settings } : undefined;
 }
@@ -51,7 +50,7 @@ export function literalPresent(trial: LiteralTrial): Ruling {
   const { value, symbol, path } = assertion;
   const found = search(trial);
   if (!found) {
-    const trace = traceOf(exactly(lastPart(symbol ?? value)), touches);
+    const trace = traceOf(exactly(lastPartOf(symbol ?? value)), touches);
     return trace.written
       ? lossOf(trial, trace.written, trace, `\`${symbol}\``)
       : ruled("not-visible", `The code has no \`${symbol}\`.`);
@@ -70,7 +69,7 @@ export function literalPresent(trial: LiteralTrial): Ruling {
   const loose = asValue(value);
   const moved =
     symbol || path ? code.mentions(loose, edited).find(({ path }) => surplusIn(path, loose, trial) > 0) : undefined;
-  const plain = found.settings.find(({ text }) => asSetting(lastPart(symbol ?? "")).occursIn(text));
+  const plain = found.settings.find(({ text }) => asSetting(lastPartOf(symbol ?? "")).occursIn(text));
   if (moved && !(plain && found.settings.length === 1))
     return ruled("done-differently", `\`${value}\` was written, but not in ${where}.`, [seenAt(moved)]);
   if (trace.written) return lossOf(trial, trace.written, trace, `\`${value}\`${symbol || path ? ` in ${where}` : ""}`);

@@ -1,12 +1,13 @@
 // Whether work that was done and is now gone was dropped, or went because the person wanted it to.
 import { baseName } from "../../base/paths.ts";
 import { clipped } from "../../base/text.ts";
+import { lastPartOf } from "../../code/graph/names.ts";
 import type { Touch } from "../record.ts";
 import type { Request } from "../requirement.ts";
 import { subjectOf } from "../subjects.ts";
 import { sentencesOf } from "../text/blocks.ts";
 import { clausesOf } from "../text/clauses.ts";
-import { lastPart, templateOf, wordsOf } from "../text/names.ts";
+import { templateOf, wordsOf } from "../text/names.ts";
 import type { Trial } from "./facts.ts";
 import { type Step, type Trace, touchEvidence } from "./history.ts";
 import { type RequirementCode, type Ruling, ruled, turnAndLine } from "./ruling.ts";
@@ -83,7 +84,7 @@ function excuseIn(
 ): { quote: string; isPlain: boolean } | undefined {
   const subject = subjectOf(assertion) ?? "";
   const setting = assertion.type === "literal_in_body" && /^[\d.]+$/.test(subject) ? assertion.symbol : undefined;
-  const name = setting ? lastPart(setting) : baseName(subject) || subject;
+  const name = setting ? lastPartOf(setting) : baseName(subject) || subject;
   const sentences = text
     .split("\n")
     .flatMap((line) => sentencesOf(line.slice(0, 3000)))

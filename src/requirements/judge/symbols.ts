@@ -1,8 +1,8 @@
 // Whether a definition is there, or gone.
 import { baseName } from "../../base/paths.ts";
 import type { CodeSymbol } from "../../code/graph/graph.ts";
+import { lastPartOf } from "../../code/graph/names.ts";
 import { isMeant } from "../subjects.ts";
-import { lastPart } from "../text/names.ts";
 import { neverWritten } from "./absence.ts";
 import { isTest, type Mention, seenAt } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
@@ -22,7 +22,7 @@ const isCallable = ({ requirement }: Trial, name: string) =>
 export function symbolExists(trial: SymbolTrial): Ruling {
   const { code, touches, assertion, requirement } = trial;
   const { symbol, path } = assertion;
-  const name = lastPart(symbol);
+  const name = lastPartOf(symbol);
   const { written, removed } = traceOf(asDefinition(name), touches);
   // Once the session's own definition has gone, a namesake in another file or a parameter does not stand in for it.
   const isOwn = ({ path, kind }: CodeSymbol) => isTouched(trial, path) && !(written && kind === "parameter");
@@ -82,7 +82,7 @@ function unlisted(trial: SymbolTrial, name: string): Ruling {
 export function symbolGone(trial: SymbolTrial): Ruling {
   const { code, touches, assertion, requirement } = trial;
   const { symbol, path } = assertion;
-  const name = lastPart(symbol);
+  const name = lastPartOf(symbol);
   const meansParameter = /\b(?:param|arg)/i.test(requirement.quote);
   const definitions = code.definitions(symbol, path).filter(({ kind }) => kind !== "parameter" || meansParameter);
   const [left] = definitions;

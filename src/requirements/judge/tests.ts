@@ -1,4 +1,5 @@
-import { lastPart, wordsOf } from "../text/names.ts";
+import { lastPartOf } from "../../code/graph/names.ts";
+import { wordsOf } from "../text/names.ts";
 import { isTest } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
 import { touchEvidence, traceOf } from "./history.ts";
@@ -9,7 +10,7 @@ import { indirectUse, usesOf } from "./uses.ts";
 
 export function isTested(trial: Trial<"test_references">): Ruling {
   const { code, touches, assertion, requirement } = trial;
-  const name = lastPart(assertion.symbol);
+  const name = lastPartOf(assertion.symbol);
   const targets = code.definitions(assertion.symbol);
   const use = asUse(name);
   // Rust keeps tests at the end of the file that they test.

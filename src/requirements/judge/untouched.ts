@@ -1,8 +1,9 @@
+import { lastPartOf } from "../../code/graph/names.ts";
+import { isEdit } from "../record.ts";
 import { ALL_TESTS, isMeant } from "../subjects.ts";
-import { lastPart } from "../text/names.ts";
 import { isTest } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
-import { cancelOut, differs, fileAt, isEdit, touching } from "./files.ts";
+import { cancelOut, differs, fileAt, touching } from "./files.ts";
 import { touchEvidence } from "./history.ts";
 import { forbidden, type Ruling, ruled, structural } from "./ruling.ts";
 
@@ -45,7 +46,7 @@ export function fileUntouched(trial: Trial<"file_changed" | "file_untouched">): 
 
 export function symbolUntouched(trial: Trial<"symbol_untouched">): Ruling {
   const { code, touches, assertion, requirement } = trial;
-  const name = lastPart(assertion.symbol);
+  const name = lastPartOf(assertion.symbol);
   const definitions = code.definitions(assertion.symbol).filter(({ kind }) => kind !== "parameter");
   const [definition] = definitions;
   if (!definition) return ruled("not-visible", `The graph has no \`${assertion.symbol}\`.`);

@@ -1,6 +1,6 @@
 // Whether anything uses a definition.
 import type { CodeSymbol, Edge } from "../../code/graph/graph.ts";
-import { lastPart } from "../text/names.ts";
+import { lastPartOf } from "../../code/graph/names.ts";
 import type { Code } from "./code.ts";
 import { isTest, seenAt } from "./code-text.ts";
 import type { Trial } from "./facts.ts";
@@ -47,7 +47,7 @@ export function existence(trial: Trial, symbol: string): Ruling {
 
 export function isUsed(trial: Trial<"has_inbound_edge">): Ruling {
   const { code, touches, assertion } = trial;
-  const name = lastPart(assertion.symbol);
+  const name = lastPartOf(assertion.symbol);
   const targets = code.definitions(assertion.symbol, assertion.path);
   const edge = usesOf(targets, code).find(({ path }) => !isTest(path));
   const mention = code

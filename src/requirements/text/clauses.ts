@@ -101,18 +101,17 @@ function isHedged(clause: string): boolean {
 }
 
 export function clausesOf(template: string): Clause[] {
-  const whole = withoutAsides(template);
-  const isQuestion = QUESTION.test(opened(whole).text) && !/^when\b[^?]*$/.test(template);
+  const first = opened(withoutAsides(template));
+  const isQuestion = QUESTION.test(first.text) && !/^when\b[^?]*$/.test(template);
   if (isQuestion) return [];
   const asideHedges =
     /\((?:or |if |optional|maybe|e\.g)|^(?:§v\d+\. )?(?:workaround|alternative|option(?:al)?|fallback)\b/.test(
       template,
     );
-  const conditional = /^(?:if|unless|in case)\b/.test(opened(whole).text);
-  let sentence = opened(whole).text.replace(CONDITION, "");
+  const conditional = /^(?:if|unless|in case)\b/.test(first.text);
+  let sentence = first.text.replace(CONDITION, "");
   const place = PLACE_FIRST.exec(sentence);
   if (place) sentence = place[2] ?? "";
-  const first = opened(whole);
   const pieces: string[] = [];
   const joints: string[] = [];
   let start = 0;

@@ -156,11 +156,6 @@ function bareName(word: string, introduced: boolean): Name | undefined {
     : undefined;
 }
 
-/** `Store.save` is found in code as `save`. */
-export function lastPart(symbol: string): string {
-  return symbol.slice(symbol.lastIndexOf(".") + 1);
-}
-
 /** `parseHTTPDate`, `parse_http_date` and `--parse-http-date` all have the words parse, http and date. */
 export function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());

@@ -1,7 +1,7 @@
 // Which file a TypeScript or JavaScript import names: by path, by `tsconfig.json`, or as a package of the workspace.
 import { isBuiltin } from "node:module";
 import { parse } from "jsonc-parser";
-import { groupBy, memoised } from "../../../base/collections.ts";
+import { groupBy, memoised, once } from "../../../base/collections.ts";
 import { asList, asObject, asString, isObject, type JsonObject } from "../../../base/json.ts";
 import { baseName, parentOf } from "../../../base/paths.ts";
 import type { FileIndex } from "../file-index.ts";
@@ -28,7 +28,7 @@ export class ScriptPaths {
       return {};
     }
   });
-  readonly #manifests = memoised((_: undefined) => {
+  readonly #manifests = once(() => {
     const paths = this.index.tree.paths().filter((path) => MANIFEST.test(path) && !path.includes("node_modules/"));
     this.index.tree.read(paths);
     const packages = paths.filter((path) => baseName(path) === "package.json");
@@ -47,7 +47,7 @@ export class ScriptPaths {
     };
   });
   readonly #aliasesIn = memoised((folder: string) =>
-    (this.#manifests(undefined).configs.get(folder) ?? []).map((config) => this.#aliasesOf(config, 0)),
+    (this.#manifests().configs.get(folder) ?? []).map((config) => this.#aliasesOf(config, 0)),
   );
 
   constructor(private readonly index: FileIndex) {}
@@ -74,13 +74,13 @@ export class ScriptPaths {
     const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
     const manifest = this.#packageNamed(name, from);
     if (manifest) return this.#entryOf(parentOf(manifest), `.${subpath}`);
-    const { dependencies } = this.#manifests(undefined);
+    const { dependencies } = this.#manifests();
     return dependencies.has(name) || dependencies.has(`@types/${name}`) ? false : undefined;
   }
 
   /** What an import of this file may be called, apart from its own name. */
   otherNamesOf(path: string): string[] {
-    const { configs, packages } = this.#manifests(undefined);
+    const { configs, packages } = this.#manifests();
     const names = [...packages].flatMap(([name, [manifest = ""]]) =>
       name && path.startsWith(parentOf(manifest)) ? [name, ...Object.keys(asObject(this.#json(manifest).imports))] : [],
     );
@@ -91,7 +91,7 @@ export class ScriptPaths {
   }
 
   #packageNamed(name: string, from: string): string | undefined {
-    return this.#manifests(undefined)
+    return this.#manifests()
       .packages.get(name)
       ?.toSorted((a, b) => nearness(b, from) - nearness(a, from))[0];
   }
